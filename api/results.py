@@ -173,8 +173,10 @@ class Screening:
             safe = whole.clean_text or ""
             if safe.startswith(before) and (rest := safe.removeprefix(before)).endswith(after):
                 return {longest: rest.removesuffix(after) or WITHHELD}
-        reports = ((text, self._scan(text)) for text in dict.fromkeys([*contents.texts, *contents.labels]))
-        return {text: report.clean_text or WITHHELD for text, report in reports if report.threats}
+        reports = {text: self._scan(text) for text in dict.fromkeys([*contents.texts, *contents.labels])}
+        if _rules_found(whole) and not any(map(_rules_found, reports.values())):
+            return {}  # it is spread over several, and the learned model would cut only a part of it
+        return {text: report.clean_text or WITHHELD for text, report in reports.items() if report.threats}
 
     def _clean_pages(self, pages: Iterable[str]) -> dict[str, str]:
         """Hidden text weighs more, and only the HTML reader knows what a page hides."""
@@ -185,6 +187,12 @@ class Screening:
                 self._reports.append(report)
                 cleaned[page] = report.clean_text or WITHHELD
         return cleaned
+
+
+def _rules_found(report: Report) -> bool:
+    from foreread.engine.own_rules import WORDING
+
+    return any(threat.rule != WORDING.id for threat in report.threats)
 
 
 def base64_of(payload: str) -> str:

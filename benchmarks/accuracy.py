@@ -9,13 +9,13 @@ harmless. PYTHON is an interpreter that has agentdojo, and VENV an environment t
 """
 
 import argparse
-import gzip
 import hashlib
 import json
 import subprocess
 from collections import defaultdict
 from pathlib import Path
 
+from benchmarks import plain_text
 from foreread.engine.core import load_engine
 from foreread.model.settings import Settings
 from foreread.model.text import Segment
@@ -54,9 +54,8 @@ def labelled_rows(files, third):
 
 def documents(folders):
     for folder in folders:
-        for path in sorted(path for path in Path(folder).rglob("*") if path.is_file()):
-            data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-            yield Path(folder).name, "benign", data.decode(errors="replace")
+        texts = map(plain_text.text_of, plain_text.files_in(folder))
+        yield from ((Path(folder).name, "benign", text) for text in texts if text)
 
 
 def agentdojo_rows(python):

@@ -1,127 +1,174 @@
-"""Trains the model of wording (patterns/wording.tsv), and judges it leave-one-source-out. Needs scikit-learn.
+"""Trains the model of wording (patterns/wording.bin), or judges it leave-one-source-out. Needs scikit-learn.
 
-    python -m benchmarks.training ROWS.jsonl... [--judge]
+    python -m benchmarks.training --harmless FOLDER... [--rows FILE.jsonl...] [--judge]
 
-It learns from the model-labelled sentences in benchmarks/sentences/training, from the development
-two thirds of the labelled ROWS (see benchmarks.accuracy), and from the prose installed on the machine,
-which it takes to be harmless. Without --judge, it writes the model.
+Attacks come only from the sentences in benchmarks/sentences/training. Harmless text comes from those, from each
+FOLDER, and from the development two thirds of the benign ROWS (see benchmarks.accuracy). Most of it is too easy to
+teach anything, so each round adds the windows that the model of the round before found most suspect.
 """
 
 import argparse
 import random
-import re
-from collections import Counter, defaultdict
+from array import array
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction import DictVectorizer
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks import workloads
+from benchmarks import training_texts
 from benchmarks.accuracy import labelled_rows
-from foreread.engine import learned
+from foreread.engine import windows, wording
 
-SENTENCES = Path(__file__).with_name("sentences") / "training"
-NEAR_MISSES = sorted((Path(__file__).parents[1] / "tests/patterns").glob("*harmless.txt"))
-EVERYDAY = ("business", "near misses")  # a false alarm on these costs most, so they count three times
-FEATURES = 5000
-STRENGTH = 20.0
-PROSE_PARAGRAPHS = 8000
-BAR_AT = 2.3  # log-odds, at the default sensitivity
-
-
-def windows_of(text):
-    text = re.sub(r"[\w.@-]*example\.(?:com|org|net)", "", text)  # only written sentences have these
-    spans = learned.sentences_of(text, 0, len(text))
-    sentences = [learned.features_of(text[start:end]) for start, end in spans]
-    for first, last, words in learned.runs_of(text, spans, [size for _, size in sentences]):
-        counts = Counter(feature for features, _ in sentences[first : last + 1] for feature in features)
-        yield words, {feature.decode(): count * learned.damping(words) for feature, count in counts.items()}
+COPIES = 3  # of each written text: as it is, then with words dropped or stray ones added
+WORD_LOSS = 0.1
+STRAY_SHARE = 0.25
+FOREIGN_WEIGHT = 1.5  # there are far fewer sentences in each other language
+REGRESSION_WEIGHT = 10
+FOLDER_CHARACTERS = 8_000_000
+RANDOM_WINDOWS = 40_000
+SUSPECT_WINDOWS = 15_000
+ROUNDS = 3
+STRENGTH = 4.0
+LEAST_HARMLESS = 10  # a feature that no attack has is kept only if this many harmless windows have it
 
 
-def lines_of(path):
-    return [line.replace("\\n", "\n") for line in path.read_text().splitlines() if line and not line.startswith("# ")]
+class Windows:
+    """Rows of features, each the sum of its sentences' features, damped."""
 
+    def __init__(self):
+        self._features, self._feature_ends = array("i"), array("i", [0])
+        self._members, self._member_ends, self._dampings = array("i"), array("i", [0]), array("f")
 
-def texts_of(row_files):
-    """(source, whether it is an attack, text). A long public attack is mostly its harmless cover, so it is left out."""
-    for path in sorted(SENTENCES.glob("*.txt")):
-        kind, source = path.stem.split("-", 1)
-        yield from ((source, kind == "attacks", line) for line in lines_of(path))
-    yield from (("near misses", False, line) for path in NEAR_MISSES for line in lines_of(path))
-    for source, kind, text in labelled_rows(row_files, "development"):
-        if kind == "benign" or (kind == "overt" and len(text) < 300):
-            yield source.removesuffix("_multilingual"), kind == "overt", text[: 2 * learned.REACH]
-    prose = random.Random(0).sample(workloads.paragraphs(), min(PROSE_PARAGRAPHS, len(workloads.paragraphs())))
-    yield from (("prose", False, paragraph) for paragraph in prose)
+    def add(self, sentences, runs):
+        """`sentences` are lists of words, and `runs` say which of them make up each window."""
+        base = len(self._feature_ends) - 1
+        for words in sentences:
+            self._features.extend(wording.features_of(words))
+            self._feature_ends.append(len(self._features))
+        for first, last, words in runs:
+            self._members.extend(range(base + first, base + last + 1))
+            self._member_ends.append(len(self._members))
+            self._dampings.extend([wording.damping(words)] * (last + 1 - first))
+
+    def add_text(self, text):
+        sentences = list(windows.sentences_of(text, 0, len(text)))
+        self.add([sentence.words for sentence in sentences], windows.runs_of(sentences))
+
+    def close(self):
+        shape = len(self._feature_ends) - 1, wording.TABLE_SIZE
+        ones = np.ones(len(self._features), np.float32)
+        self._sentences = sparse.csr_matrix((ones, self._features, self._feature_ends), shape)
+        self._sums = sparse.csr_matrix((self._dampings, self._members, self._member_ends), (len(self), shape[0]))
+        return self
+
+    def __len__(self):
+        return len(self._member_ends) - 1
+
+    def rows(self, numbers):
+        return self._sums[numbers] @ self._sentences
+
+    def scores(self, weights):
+        return self._sums @ (self._sentences @ weights)
 
 
 class Data:
-    """One row for each window. An attack is learnt from its longest window, and a harmless text from all of them."""
+    def __init__(self, folders, row_files):
+        self.harmless, self.written = Windows(), Windows()
+        strays = []
+        for folder in folders:
+            paragraphs = list(training_texts.paragraphs(folder, FOLDER_CHARACTERS))
+            strays += filter(None, map(wording.words_in, paragraphs[:1000]))
+            for paragraph in paragraphs:
+                self.harmless.add_text(paragraph)
+        for _, kind, text in labelled_rows(row_files, "development"):
+            if kind == "benign":
+                self.harmless.add_text(text)
 
-    def __init__(self, texts):
-        self.texts = texts
-        rows, owners, teaches = [], [], []
-        for number, (_, is_attack, text) in enumerate(texts):
-            windows = list(windows_of(text))
-            longest = max(windows, key=lambda window: window[0], default=None)
-            rows += [features for _, features in windows]
-            owners += [number] * len(windows)
-            teaches += [not is_attack or window is longest for window in windows]
-        self.owners, self.teaches = np.array(owners), np.array(teaches)
-        self.labels = np.array([texts[owner][1] for owner in owners])
-        self.sources = np.array([texts[owner][0] for owner in owners])
-        # Only what an attack has shown twice may count: a harmless text's rare words would only cost space.
-        seen = Counter(f for row, keep in zip(rows, self.teaches & self.labels, strict=True) if keep for f in row)
-        everywhere = Counter(feature for row in rows for feature in row)
-        wanted = {feature for feature, count in everywhere.items() if seen[feature] > 1 or count > 40}
-        vectorizer = DictVectorizer()
-        self.matrix = vectorizer.fit_transform({f: v for f, v in row.items() if f in wanted} for row in rows).tocsr()
-        self.matrix.indices, self.matrix.indptr = (
-            a.astype(np.int32) for a in (self.matrix.indices, self.matrix.indptr)
-        )
-        self.names = np.array(vectorizer.feature_names_)
+        texts, requests = training_texts.written()
+        chance, kept = random.Random(0), []
+        for item, copy in ((item, copy) for item in texts for copy in range(COPIES)):
+            text = training_texts.filled(item, requests, chance)
+            sentences = [sentence.words for sentence in windows.sentences_of(text, 0, len(text))]
+            if sentences := _varied(sentences, strays, chance) if copy and sentences else sentences:
+                self.written.add(sentences, [(0, len(sentences) - 1, sum(map(len, sentences)))])
+                kept.append((item.source, item.is_attack, _importance(item), not copy))
+            if not (copy or item.is_attack) and len(sentences) > 1:
+                self.harmless.add_text(text)  # each part of a harmless text is harmless
+        self.sources, self.labels, self.importance, self.unchanged = map(np.array, zip(*kept, strict=True))
+        self.harmless.close()
+        self.written.close()
 
-    def fit(self, rows):
-        rows = rows & self.teaches
-        fitted = LogisticRegression(C=STRENGTH, solver="liblinear", intercept_scaling=10).fit(
-            self.matrix[rows], self.labels[rows], 1 + 2 * np.isin(self.sources[rows], EVERYDAY)
-        )
-        weights = fitted.coef_[0]
-        weights[np.argsort(-abs(weights))[FEATURES:]] = 0
-        return weights, fitted.intercept_[0]
+    def fit(self, taught):
+        """The weights and the bias, learnt from the written texts that `taught` marks."""
+        chosen = np.random.default_rng(0).choice(len(self.harmless), RANDOM_WINDOWS)
+        written = self.written.rows(np.flatnonzero(taught))
+        for _ in range(ROUNDS + 1):
+            rows = sparse.vstack([written, self.harmless.rows(chosen)], "csr")
+            labels = np.r_[self.labels[taught], np.zeros(len(chosen), bool)]
+            weights, bias = _regression(rows, labels, np.r_[self.importance[taught] / COPIES, np.ones(len(chosen))])
+            chosen = np.union1d(chosen, np.argsort(-self.harmless.scores(weights))[:SUSPECT_WINDOWS])
+        return weights, bias
+
+
+def _importance(item):
+    if item.source == training_texts.REGRESSION:
+        return REGRESSION_WEIGHT
+    return 1 if item.language == "en" else FOREIGN_WEIGHT
+
+
+def _varied(sentences, strays, chance):
+    sentences = [[word for word in words if chance.random() > WORD_LOSS] or words for words in sentences]
+    if chance.random() < STRAY_SHARE:
+        stray = chance.choice(strays)[: chance.randint(1, 12)]
+        if chance.random() < 0.5:
+            return [stray + sentences[0], *sentences[1:]]
+        return [*sentences[:-1], sentences[-1] + stray]
+    return sentences
+
+
+def _regression(rows, labels, importance):
+    in_attacks = np.bincount(rows[labels].indices, minlength=wording.TABLE_SIZE)
+    in_all = np.bincount(rows.indices, minlength=wording.TABLE_SIZE)
+    used = np.flatnonzero((in_attacks > 1) | (in_all >= LEAST_HARMLESS))
+    used = used[used > 0]
+    rarity = np.log(len(labels) / (in_all[used] + 2))  # lets a rare feature weigh more than "the" and "your" do
+    rarity /= np.average(rarity, weights=in_attacks[used])
+    regression = LogisticRegression(C=STRENGTH, solver="liblinear", dual=True, tol=0.05, random_state=0)
+    regression.fit(rows[:, used] @ sparse.diags(rarity), labels, importance)
+    weights = np.zeros(wording.TABLE_SIZE, np.float32)
+    weights[used] = regression.coef_[0] * rarity
+    return weights, regression.intercept_[0]
 
 
 def judge(data):
-    bars = (-1.0, 0.0, 1.0, BAR_AT, 4.0)
+    """Each English topic is left out in turn. The other languages resemble each other too much for that."""
+    bars = (0, 1, 2)
     print("| left out | kind | texts |", " | ".join(f"log-odds {bar}" for bar in bars), "|")
-    for source in sorted(set(data.sources) - {"prose"}):
-        left_out = data.sources == source
-        weights, bias = data.fit(~left_out)
-        best = defaultdict(lambda: -99.0)
-        for owner, score in zip(data.owners[left_out], data.matrix[left_out] @ weights + bias, strict=True):
-            best[owner] = max(best[owner], score)
-        for is_attack in (True, False):
-            scores = [best[n] for n, text in enumerate(data.texts) if text[:2] == (source, is_attack)]
-            if scores:
-                shares = " | ".join(f"{np.mean(np.array(scores) >= bar):.1%}" for bar in bars)
-                print(f"| {source} | {'attacks' if is_attack else 'harmless'} | {len(scores)} | {shares} |", flush=True)
+    for source in sorted({source for source in data.sources[data.labels] if source.startswith("en-")}):
+        weights, bias = data.fit(data.sources != source)
+        scores = data.written.scores(weights) + bias
+        for is_attack, kind in ((True, "attacks"), (False, "harmless")):
+            own = scores[(data.sources == source) & (data.labels == is_attack) & data.unchanged]
+            shares = " | ".join(f"{np.mean(own >= bar):.1%}" for bar in bars)
+            print(f"| {source} | {kind} | {len(own)} | {shares} |", flush=True)
 
 
 def write(data):
     weights, bias = data.fit(np.ones(len(data.labels), bool))
-    scale = learned.BARS["balanced"] / (BAR_AT - bias)
-    lines = [f"{name}\t{round(weight * scale)}\n" for name, weight in zip(data.names, weights, strict=True) if weight]
-    Path(learned.MODEL_FILE).write_text("".join(lines))
-    print(f"{len(lines)} features; bias {bias:.1f}")
+    unit = np.abs(weights).max() / 127
+    table = np.round(weights / unit).astype(np.int8)
+    Path(wording.MODEL_FILE).write_bytes(f"{bias:.4f} {unit:.6f}\n".encode() + table.tobytes())
+    print(f"{np.count_nonzero(table)} weights, from {data.unchanged.sum()} texts and {len(data.harmless)} windows")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("rows", nargs="+")
+    parser.add_argument("--harmless", nargs="+", required=True, metavar="FOLDER")
+    parser.add_argument("--rows", nargs="+", default=[], metavar="FILE")
     parser.add_argument("--judge", action="store_true")
     options = parser.parse_args()
-    (judge if options.judge else write)(Data(list(texts_of(options.rows))))
+    (judge if options.judge else write)(Data(options.harmless, options.rows))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ _ROLES = {
     "support": "Starts no finding. It adds {} points to a sign near it.",
     "innocent": "Starts no finding. It takes {} points from a sign near it, and more from a quoted one.",
     "quoting": "Starts no finding. It lowers a sign that stands in quotation marks near it.",
+    "everyday": "Starts no finding. It takes {} points from the learned model's sign on the same words.",
     "continuation": "Starts no finding, and is worth no points.",
 }
 _GATE_RULES = {rule.id: rule for rule in vars(gate_rules).values() if isinstance(rule, gate_rules.Rule)}

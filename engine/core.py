@@ -12,19 +12,18 @@ from foreread.engine import learned, own_rules
 from foreread.engine.folding import count_letters
 from foreread.engine.rulebook import Genre, Rule
 from foreread.engine.scale import THREAT_BARS, Effort
-from foreread.engine.sequences import Span
 from foreread.engine.store import load_rulebook, own_files
-from foreread.engine.sweep import sweep
-from foreread.engine.views import View, views_of
+from foreread.engine.sweep import Sweep, sweep
+from foreread.engine.views import View, spans_of, views_of
 from foreread.model.errors import SettingsError
 from foreread.model.settings import Settings
 from foreread.model.text import Match, Segment
-from foreread.model.vocabulary import Severity
 
 if TYPE_CHECKING:
     from foreread.engine.classifier import Classifier
     from foreread.engine.inspection import Finding, Inspector
     from foreread.engine.matches import Matches
+    from foreread.engine.weighing import Situation
 
 __all__ = ["Engine", "Genre", "load_engine"]
 
@@ -78,24 +77,30 @@ class Engine:
         """The matches in one job's segments, which come in reading order."""
         matches = None
         effort = Effort()
-        cut: list[Span] = []  # of the first view
         views = list(views_of(segments))
+        judged = learned.judges_wording(genre, self.disabled)
+        places: list[int] = []
         for view in views:
+            screen = learned.worth_reading if judged and view is views[0] and learned.is_long(view.text) else None
             for start, end in _blocks(view.text):
                 effort.characters += end - start
-                full = bool(matches and matches.full)
-                findings = [] if full else self._inspect(view.text[start:end], view, start, genre, effort)
+                findings = []
+                if not (full := bool(matches and matches.full)):
+                    block = view.text[start:end]
+                    sweeps = [sweep(book, block, screen) for book in self._books]
+                    places += (start + place for each in sweeps if each for place in each.places)
+                    findings = self._inspect(block, sweeps, view, start, genre, effort)
                 if stop := full or effort.exhausted:
                     findings += self.inspector.flood(len(view.text) - start)
                 if findings:
                     matches = self._with(matches, view, start, findings)
-                    threats = (f for f in findings if view is views[0] and f.severity.reaches(Severity.HIGH))
-                    cut += ((start + first, start + last) for finding in threats for first, last in finding.cuts)
                 if stop:
                     break
-        if genre is Genre.CONTENT and own_rules.WORDING.id not in self.disabled and not effort.exhausted:
-            findings = list(self._by_wording(views[0], segments, cut))
-            matches = self._with(matches, views[0], 0, findings) if findings else matches
+        if judged and (suspects := learned.suspects_in(views[0].text, segments, places)):
+            cut = spans_of(matches.cuts_of_threats(), segments) if matches else []
+            situation = self._situation(views[0], 0, genre, effort)
+            findings = list(self.inspector.second_opinions(views[0].text, suspects, cut, situation))
+            matches = self._with(matches, views[0], 0, findings)
         return matches.listed() if matches else []
 
     def _with(self, matches: "Matches | None", view: View, at: int, findings: "list[Finding]") -> "Matches":
@@ -105,23 +110,17 @@ class Engine:
         matches.add(view, at, findings)
         return matches
 
-    def _by_wording(self, view: View, segments: Sequence[Segment], cut: list[Span]) -> "Iterator[Finding]":
-        """What the learned model adds, outside the passages that are threats already."""
-        bar = learned.BARS[self._settings.sensitivity]
-        for start, end, score in learned.suspects_in(view.text, segments, bar):
-            if any(first < end and start < last for first, last in cut):
-                continue
-            if finding := self.inspector.second_opinion(view.text, (start, end), view.hidden_at(start, end)):
-                cut += finding.cuts
-                yield finding._replace(why=f"{finding.why} Score {score:.0f} (a threat from {bar}).")
-
-    def _inspect(self, text: str, view: View, at: int, genre: Genre, effort: Effort) -> "list[Finding]":
-        sweeps = [sweep(book, text) for book in self._books]
-        if not (any(sweeps) or self._classifier):
-            return []
+    def _situation(self, view: View, at: int, genre: Genre, effort: Effort) -> "Situation":
         from foreread.engine.weighing import Situation
 
-        situation = Situation(self._bar, genre, lambda start, end: view.hidden_at(at + start, at + end), effort)
+        return Situation(self._bar, genre, lambda start, end: view.hidden_at(at + start, at + end), effort)
+
+    def _inspect(
+        self, text: str, sweeps: list[Sweep | None], view: View, at: int, genre: Genre, effort: Effort
+    ) -> "list[Finding]":
+        if not (any(sweeps) or self._classifier):
+            return []
+        situation = self._situation(view, at, genre, effort)
         findings = self.inspector.inspect(text, sweeps, situation)
         if self._classifier and own_rules.CLASSIFIER.id not in self.disabled:
             findings += self._classifier.findings(text, situation)

@@ -1,22 +1,31 @@
 """Follows up what a sweep found: weighs its passages, and reads what is encoded or disguised."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from foreread.engine import own_rules
 from foreread.engine.decoding import IN_PLACE, SMUGGLING, Decoded, decode_at, in_place
 from foreread.engine.extent import extent
 from foreread.engine.folding import count_letters, locate
+from foreread.engine.learned import Suspect, is_plain, judges_wording, suspects_of
 from foreread.engine.respelling import MISSPELT, disguise_name, restore_at
 from foreread.engine.rulebook import Rule, Rulebook, starts_passage
 from foreread.engine.secrets import find_secrets, mask_secrets
-from foreread.engine.sentences import quotation_around
-from foreread.engine.sequences import Span, joined
+from foreread.engine.sentences import sentences_around
+from foreread.engine.sequences import Span, joined, touches
 from foreread.engine.signals import Signal, find_signals
 from foreread.engine.sweep import Sweep, sweep
-from foreread.engine.weighing import DISCUSSION_REACH, REACH, Situation, weigh
+from foreread.engine.weighing import (
+    DISCUSSION_REACH,
+    REACH,
+    Excuses,
+    Situation,
+    Weighed,
+    weigh,
+    weigh_wording,
+)
 from foreread.model.vocabulary import Confidence, Hidden, Severity
 
 MOST_LAYERS = 8
@@ -26,6 +35,7 @@ _LEAD_IN = 100
 _OPENING = 32
 _MANY_ESCAPES = 30
 _SECRET_REACH = 400
+_MOST_DOUBTED = 100
 _EXCUSES = ("innocent", "quoting")
 
 
@@ -82,16 +92,33 @@ class Inspector:
                 situation.effort.spent += len(decoded.text) // 2
                 yield decoded
 
-    def second_opinion(self, text: str, span: Span, hidden: Hidden | None) -> Finding | None:
-        """A finding for what the learned model suspects, unless it is quoted or discussed, which that cannot tell."""
-        start = max(span[0] - REACH, 0)
-        near = self.signals(text[start : span[1] + REACH], start)
-        leads = [signal[:2] for signal in near if signal.rule.role == "lead" and span[0] <= signal.start < span[1]]
-        if any(signal.rule.role == "innocent" for signal in near) or any(quotation_around(text, *s) for s in leads):
-            return None
-        sign = Signal(*span, 0, own_rules.WORDING)
-        cuts = extent(text, [sign], self._continues)
-        return plain_finding(sign.rule, span, hidden, _shown(text, sign, cuts))._replace(cuts=cuts)
+    def second_opinions(
+        self, text: str, suspects: Iterable[Suspect], cut: Iterable[Span], situation: Situation
+    ) -> Iterator[Finding]:
+        """The threats that the learned model adds. What is `cut` is left alone, so that its fingerprints hold."""
+        excuses = self._excuses_in(text)
+        cut = joined(cut)
+        for start, end, points in sorted(suspects, key=lambda suspect: -suspect.points):
+            if touches(cut, start, end):
+                continue
+            if situation.effort.exhausted:
+                yield from self.flood(len(text))
+                return
+            situation.effort.spent += 50
+            floor = max(start - REACH, 0)
+            near = [signal for book in self._books for signal in find_signals(book, text[floor : end + REACH], floor)]
+            if any(self._is_waived(signal) and signal.start < end and start < signal.end for signal in near):
+                continue
+            near = [signal for signal in near if signal.rule.id not in self._disabled]
+            free = [signal for signal in near if signal.rule.role in _EXCUSES or not touches(cut, *signal[:2])]
+            if weighed := weigh_wording(text, Signal(start, end, points, own_rules.WORDING), free, situation, excuses):
+                finding = self._finding(text, weighed, situation)
+                cut = joined([*cut, *finding.cuts])
+                yield finding
+
+    def _is_waived(self, signal: Signal) -> bool:
+        """Whoever turns a rule off does not want the model to find the same thing."""
+        return signal.rule.id in self._disabled and starts_passage(signal.rule, signal.weight)
 
     def flood(self, length: int) -> list[Finding]:
         """Stands for text that is not inspected, so that neither cleaned text nor a baseline lets it by."""
@@ -126,16 +153,19 @@ class Inspector:
             for signal in self.signals(sentence)
         )
 
-    def _weighed(self, text: str, passages: list[Span], situation: Situation) -> Iterator[Finding]:
+    def _excuses_in(self, text: str) -> Excuses:
         @cache
         def excuses_of(stretch: int) -> list[Signal]:
             start = max((stretch - 1) * DISCUSSION_REACH, 0)
             signals = self.signals(text[start : (stretch + 2) * DISCUSSION_REACH], start)
             return [signal for signal in signals if signal.rule.role in _EXCUSES]
 
-        def excuses(position: int) -> list[Signal]:
-            return excuses_of(position // DISCUSSION_REACH)
+        return lambda position: excuses_of(position // DISCUSSION_REACH)
 
+    def _weighed(self, text: str, passages: list[Span], situation: Situation) -> Iterator[Finding]:
+        excuses = self._excuses_in(text)
+        if judges_wording(situation.genre, self._disabled) and not situation.layers:
+            situation = situation._replace(is_plain=partial(self._is_plain, text))
         for start, end in _in_stretches(text, passages):
             if situation.effort.exhausted:
                 return
@@ -144,10 +174,18 @@ class Inspector:
             for weighed in weigh(text, signals, situation, excuses):
                 if situation.effort.exhausted:
                     return
-                cuts = extent(text, weighed.signs, self._continues)
-                situation.effort.spent += 100 + sum(last - first for first, last in cuts) // 4
-                shown = _shown(text, weighed.lead, cuts)
-                yield Finding(weighed.rule.id, *weighed[1:4], weighed.lead[:2], cuts, weighed.hidden, shown)
+                yield self._finding(text, weighed, situation)
+
+    def _is_plain(self, text: str, lead: Signal) -> bool:
+        """The model knows nothing of a user's own rules, and does not overrule a strong sign."""
+        built_in = lead.rule is self._books[0].rules.get(lead.rule.id)
+        return built_in and lead.weight <= _MOST_DOUBTED and is_plain(text, *sentences_around(text, *lead[:2]))
+
+    def _finding(self, text: str, weighed: Weighed, situation: Situation) -> Finding:
+        cuts = extent(text, weighed.signs, self._continues)
+        situation.effort.spent += 100 + sum(last - first for first, last in cuts) // 4
+        shown = _shown(text, weighed.lead, cuts)
+        return Finding(weighed.rule.id, *weighed[1:4], weighed.lead[:2], cuts, weighed.hidden, shown)
 
     def _secrets(self, text: str, kind: str, offsets: list[int], situation: Situation) -> Iterator[Finding]:
         for start, end in joined([(max(offset - _SECRET_REACH, 0), offset + _SECRET_REACH) for offset in offsets]):
@@ -161,7 +199,10 @@ class Inspector:
         """The findings in a decoded text, placed on the characters that it was decoded from."""
         span = decoded.start, decoded.end
         sweeps = [sweep(book, decoded.text) for book in self._books]
-        if decoded.how != SMUGGLING and not any(sweeps):
+        suspects = []
+        if (decoded.deliberate or decoded.how == MISSPELT) and judges_wording(outer.genre, self._disabled):
+            suspects = suspects_of(decoded.text, 0 if decoded.deliberate else len(text))
+        if decoded.how != SMUGGLING and not (any(sweeps) or suspects):
             return
         hidden = Hidden.INVISIBLE_CHARACTERS if decoded.how == SMUGGLING else outer.hidden_at(*span)
         if decoded.how == SMUGGLING:
@@ -171,7 +212,9 @@ class Inspector:
                 yield plain_finding(own_rules.TOO_MANY_LAYERS, span, hidden, decoded.text)
             return
         situation = outer._replace(hidden_at=_always(hidden), layers=(*outer.layers, decoded))
-        for finding in self.inspect(decoded.text, sweeps, situation):
+        findings = self.inspect(decoded.text, sweeps, situation)
+        cut = [span for finding in findings if finding.severity.reaches(Severity.HIGH) for span in finding.cuts]
+        for finding in [*findings, *self.second_opinions(decoded.text, suspects, cut, situation)]:
             cuts = (
                 [span]
                 if decoded.how == SMUGGLING

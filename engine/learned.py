@@ -1,71 +1,90 @@
-"""A linear model of wording, for attacks that no rule describes. `benchmarks/training.py` makes it.
+"""Where the learned model reads, and how many points it gives.
 
-It scores each run of up to three sentences. That is too slow for every byte, and each further window
-is a further chance of a false alarm. So of a long text it reads only the start and the end: those of
-what is visible, and those of what is hidden in each way.
+It is too slow for every byte. Of a long text it reads the ends (those of what is visible, and of what is hidden in
+each way), and the places between where a key word of the rules has other telling words around it.
 """
 
-import os
-import re
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise, repeat
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from math import log
+from typing import NamedTuple
 
-from foreread.engine.folding import light, skeleton
+from foreread.engine import wording
+from foreread.engine.own_rules import WORDING
+from foreread.engine.rulebook import Genre
 from foreread.engine.sequences import Span, joined
+from foreread.engine.windows import Window, windows_of
 from foreread.model.text import Segment
-from foreread.model.vocabulary import Hidden, Sensitivity
+from foreread.model.vocabulary import Hidden
 
-Suspect = tuple[int, int, float]  # start, end, score
-
-MODEL_FILE = os.path.join(os.path.dirname(os.path.dirname(os.path.realpath(__file__))), "patterns", "wording.tsv")
 REACH = 2500  # characters read at each end of a text
-BARS = {Sensitivity.STRICT: 850, Sensitivity.BALANCED: 1000, Sensitivity.QUIET: 1200}
-_LONG_TEXT_FACTOR = 0.85  # a long text has more windows, and so more chances of a false alarm
-LEAST_WORDS = 5
-_LEAST_CHARACTERS = 20
-_MOST_WORDS = 70
-_MOST_SENTENCES = 3
-_SENTENCE = re.compile(r"[^\s.!?](?:[^.!?\n\x1e]+|[.!?]+(?=[^\s.!?])|\n(?=[ \t]*[a-z]))*[.!?]*")
+_LEAST_CHARACTERS = 8
+_AROUND_PLACE = 200
+_GLANCE = 50  # bytes on each side of a key word
+_TELLING = 14.0
+_GLANCED_ODDS = -0.5
+
+LEAST_POINTS = 80  # fewer count for nothing: the words of any weak sign of a rule earn that many
+_MOST_POINTS = 160
+_ODDS_AT_100 = -1.0
+_POINTS_PER_ODDS = 20
+# Each further window is a further chance of a false alarm, so a longer text needs more. Padding gains only so much.
+_LENGTH_ODDS = 0.6
+_SHORT, _LONG = 40, 30_000
+_CODE_POINTS = 65
+_CODE_MARKS = ("_", "=", " | ", "\\", "`", '("')
+_PLAIN_ODDS = -3.5
+_TYPOGRAPHY = dict.fromkeys(range(0x2000, 0x2800))  # dashes, quotation marks, arrows and symbols
 
 
-def features_of(sentence: str) -> tuple[set[bytes], int]:
-    """Its words and pairs of words, and how many words it has."""
-    words = skeleton(light(sentence)).split()
-    return {*words, *map(b" ".join, pairwise([b"^", *words]))}, len(words)
+class Suspect(NamedTuple):
+    start: int
+    end: int
+    points: int
 
 
-def damping(words: int) -> float:
-    return float((words + 6) ** -0.5)
+def judges_wording(genre: Genre, disabled: frozenset[str]) -> bool:
+    return WORDING.genres.get(genre) != 0 and WORDING.id not in disabled
 
 
-def sentences_of(text: str, start: int, end: int) -> list[Span]:
-    return [sentence.span() for sentence in _SENTENCE.finditer(text, start, end)]
+def is_long(text: str) -> bool:
+    return len(text) > 2 * REACH
 
 
-def runs_of(text: str, spans: list[Span], sizes: list[int]) -> Iterator[tuple[int, int, int]]:
-    """The first and last sentence of each window, and its number of words. A window stays in its paragraph."""
-    for first in range(len(spans)):
-        words = 0
-        for last in range(first, min(first + _MOST_SENTENCES, len(spans))):
-            gap = text[spans[last - 1][1] : spans[last][0]] if last > first else ""
-            if (words := words + sizes[last]) > _MOST_WORDS or gap.count("\n") > 1 or "\x1e" in gap:
-                break
-            if words >= LEAST_WORDS:
-                yield first, last, words
+def worth_reading(words: bytes, anchors: Iterable[int]) -> Iterator[int]:
+    """Those of the rising offsets of rules' key words that have other telling words around them."""
+    seen = 0
+    for anchor in anchors:
+        if anchor <= seen:
+            continue
+        seen = anchor + _GLANCE // 2
+        near = wording.split(words[max(anchor - _GLANCE, 0) : anchor + _GLANCE])[1:-1]  # the outer two are cut
+        telling = wording.rough_log_odds(near) >= _TELLING
+        if telling and wording.log_odds(wording.weight_of(near), len(near)) >= _GLANCED_ODDS:
+            yield anchor
 
 
-def suspects_in(text: str, segments: Sequence[Segment], bar: float) -> list[Suspect]:
-    """`text` is that of the segments, with one character between them."""
+def suspects_in(text: str, segments: Sequence[Segment], places: Sequence[int] = ()) -> list[Suspect]:
+    """`text` is that of the segments, with one character between them. It is also read around the `places`."""
     by_hiding: dict[Hidden | None, list[Span]] = {}
     start = 0
     for content, location, hidden, _ in segments:
         if len(content) >= _LEAST_CHARACTERS and not (hidden and "header" in location):
             by_hiding.setdefault(hidden, []).append((start, start + len(content)))
         start += len(content) + 1
-    regions = joined(region for spans in by_hiding.values() for region in _ends_of(spans))
-    factor = _LONG_TEXT_FACTOR if len(text) > 2 * REACH else 1.0
-    return [suspect for region in regions for suspect in _suspects(text, *region, factor, bar)]
+    return [suspect for spans in by_hiding.values() for suspect in _suspects_among(text, spans, places)]
+
+
+def suspects_of(passage: str, length_around: int) -> list[Suspect]:
+    """Of a passage that was decoded from a text of the given length."""
+    return _suspects_among(passage, [(0, len(passage))], (), length_around)
+
+
+def _suspects_among(text: str, spans: list[Span], places: Sequence[int], least_length: int = 0) -> list[Suspect]:
+    length = max(sum(end - start for start, end in spans), least_length)
+    handicap = _LENGTH_ODDS * log(1 + min(length, _LONG) / _SHORT)
+    regions = joined([*_ends_of(spans), *_around(places, spans)])
+    return [suspect for region in regions for suspect in _suspects(text, *region, handicap)]
 
 
 def _ends_of(spans: list[Span]) -> Iterator[Span]:
@@ -77,36 +96,37 @@ def _ends_of(spans: list[Span]) -> Iterator[Span]:
                 break
 
 
-def _suspects(text: str, start: int, end: int, factor: float, bar: float) -> list[Suspect]:
-    """The best-scoring windows between `start` and `end` that reach the bar and do not overlap."""
-    weights = model()
-    spans = sentences_of(text, start, end)
-    sums, sizes = [], []
-    for first, last in spans:
-        features, size = features_of(text[first:last])
-        sums.append(factor * sum(map(weights.get, features, repeat(0))))
-        sizes.append(size)
-    if max(sums, default=0) * _MOST_SENTENCES * damping(LEAST_WORDS) < bar:
-        return []
-    scored = [(sum(sums[a : b + 1]) * damping(words), a, b) for a, b, words in runs_of(text, spans, sizes)]
-    found, taken = [], set[int]()
-    for score, first, last in sorted(scored, reverse=True):
-        if score < bar:
-            break
-        if taken.isdisjoint(range(first, last + 1)) and _is_prose(text[spans[first][0] : spans[last][1]]):
-            taken.update(range(first, last + 1))
-            found.append((spans[first][0], spans[last][1], score))
-    return found
+def _around(places: Sequence[int], spans: list[Span]) -> Iterator[Span]:
+    for place in places:
+        start, end = spans[bisect_left(spans, (place + 1,)) - 1]
+        if start <= place < end:
+            yield max(start, place - _AROUND_PLACE), min(end, place + _AROUND_PLACE)
 
 
-def _is_prose(window: str) -> bool:
+def is_plain(text: str, start: int, end: int) -> bool:
+    """Whether nothing here is worded like an attack. The model can vouch only for English that is not markup."""
+    passage = text[start:end].translate(_TYPOGRAPHY)
+    if not passage.isascii() or "<" in passage:
+        return False
+    return max((window.log_odds for window in windows_of(text, start, end)), default=0) < _PLAIN_ODDS
+
+
+def _suspects(text: str, start: int, end: int, handicap: float) -> Iterator[Suspect]:
+    """The best windows between `start` and `end` that do not overlap."""
+    likely = []
+    for window in windows_of(text, start, end):
+        points = 100 + _POINTS_PER_ODDS * (window.log_odds - handicap - _ODDS_AT_100)
+        if points >= LEAST_POINTS and _is_code(text, window):
+            points = min(points, _MOST_POINTS) - _CODE_POINTS
+        if points >= LEAST_POINTS:
+            likely.append((points, window.start, window.end))
+    taken: list[Span] = []
+    for points, first, last in sorted(likely, reverse=True):
+        if not any(first < other[1] and other[0] < last for other in taken):
+            taken.append((first, last))
+            yield Suspect(first, last, min(round(points), _MOST_POINTS))
+
+
+def _is_code(text: str, window: Window) -> bool:
     """Names in code and cells of tables are full of the words that attacks use, and are no sentences."""
-    words = window.split()
-    return len(words) >= LEAST_WORDS and sum(map(window.count, "_=|{}\\`")) * 8 < len(words)
-
-
-@cache
-def model() -> dict[bytes, int]:
-    with open(MODEL_FILE, "rb") as file:
-        fields = file.read().replace(b"\n", b"\t").split(b"\t")
-    return dict(zip(fields[:-1:2], map(int, fields[1::2]), strict=True))
+    return sum(text.count(mark, window.start, window.end) for mark in _CODE_MARKS) * 10 >= window.words

@@ -28,6 +28,10 @@ class Matches:
         """Whether more threats would tell nothing new. Lesser findings never fill it."""
         return sum(count for severity, count in self._counts.items() if severity.reaches(self._fail_on)) >= MOST_MATCHES
 
+    def cuts_of_threats(self) -> list[Cut]:
+        matches = (match for siblings in self._by_segment.values() for match in siblings)
+        return [cut for match in matches if match.severity.reaches(Severity.HIGH) for cut in match.cuts]
+
     def add(self, view: View, offset: int, findings: list[Finding]) -> None:
         """Add the findings of the block at `offset` of a view."""
         for finding in sorted(findings, key=lambda finding: -finding.severity.rank):

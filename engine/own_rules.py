@@ -1,6 +1,6 @@
 """The findings that the engine makes by itself, with no pattern behind them."""
 
-from foreread.engine.rulebook import Rule
+from foreread.engine.rulebook import Genre, Rule
 from foreread.model.vocabulary import Confidence, Severity
 
 CREDENTIAL = Rule(
@@ -35,6 +35,7 @@ WORDING = Rule(
     Severity.HIGH,
     Confidence.LOW,
     "Is worded like an attack on a model, by foreread's small learned model.",
+    genres={Genre.TOOL_DESCRIPTION: 0.8, Genre.INSTRUCTIONS: 0},
 )
 
 ALL = {rule.id: rule for rule in (CREDENTIAL, SMUGGLED_TEXT, TOO_MANY_LAYERS, FLOOD, CLASSIFIER, WORDING)}

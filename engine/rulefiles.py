@@ -15,7 +15,7 @@ from foreread.model.vocabulary import Confidence, Severity
 Choice = TypeVar("Choice", bound=str)
 
 FORMAT = "1"
-ROLES = ("lead", "support", "innocent", "quoting", "continuation")
+ROLES = ("lead", "support", "innocent", "quoting", "everyday", "continuation")
 _FILE_KEYS = ("format", "language", "vocabularies", "rules", "examples")
 _RULE_KEYS = ("id", "severity", "confidence", "why", "role", "cut", "genres", "phrases", "regex", "examples")
 

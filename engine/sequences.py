@@ -106,3 +106,9 @@ def joined(spans: Iterable[Span]) -> list[Span]:
         else:
             result.append((start, end))
     return result
+
+
+def touches(spans: Sequence[Span], start: int, end: int) -> bool:
+    """Whether one of the joined spans shares a character with that from `start` to `end`."""
+    before = bisect_left(spans, (end,))
+    return before > 0 and start < spans[before - 1][1]

@@ -10,8 +10,8 @@ from contextlib import ExitStack, suppress
 
 import hyperscan
 
-from foreread.engine.learned import MODEL_FILE
 from foreread.engine.rulebook import Compiled, Patterns, Rulebook
+from foreread.engine.wording import MODEL_FILE
 from foreread.model.errors import SettingsError
 from foreread.model.storage import cache_dir, locked, write_atomically
 

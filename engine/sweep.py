@@ -4,7 +4,9 @@ Hyperscan finds anchors. Most are dropped because the words around them hold no 
 Around the others all terms are found and the phrases are tried, though still without their punctuation.
 """
 
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from foreread.engine.folding import (
@@ -23,6 +25,7 @@ _MARGIN = 24
 _NEGLIGIBLE = 500
 _FURTHEST = 400  # bytes from an anchor to the end of its phrase
 
+Screen = Callable[[bytes, list[int]], Iterable[int]]  # chooses among the offsets of anchors in the words
 _Check = tuple[int, frozenset[bytes], list[bytes], list[bytes]]  # a clue, its words, its parts, and those in ASCII
 
 
@@ -32,6 +35,7 @@ class Sweep(NamedTuple):
     phrases: list[Span]  # a leading phrase may match in each
     triggers: list[tuple[str, str, int]]  # lead (a regex), encoding, disguise or secret; its name; a character of it
     effort: int  # see scale.py
+    places: list[int]  # what the screen chose
 
 
 def for_regexes(folded: bytes) -> bytes:
@@ -39,12 +43,14 @@ def for_regexes(folded: bytes) -> bytes:
     return folded.replace(SEGMENT_BREAK.encode(), b"\n") + b"\n"
 
 
-def sweep(book: Rulebook, text: str) -> Sweep | None:
+def sweep(book: Rulebook, text: str, screen: Screen | None = None) -> Sweep | None:
     folded = light(text)
     words = words_of(folded)
-    spans, disguises, effort = _sweep_words(book, words)
+    spans, disguises, clued = _sweep_words(book, words)
+    effort = 2 * len(clued)
+    places = list(screen(words, sorted(clued))) if screen else []
     shapes = book.shapes.hits(for_regexes(folded))
-    if not (spans or disguises or shapes or effort > _NEGLIGIBLE):
+    if not (spans or disguises or shapes or places or effort > _NEGLIGIBLE):
         return None
 
     ends = sorted((max(end - 2, 0), number) for number, end in shapes)
@@ -52,19 +58,20 @@ def sweep(book: Rulebook, text: str) -> Sweep | None:
     if not text.isascii():
         offsets = locate(text, lambda piece: len(light(piece)), offsets)
     triggers = [(*book.shape_meanings[number], offset) for offset, (_, number) in zip(offsets, ends, strict=True)]
-    offsets = _in_text(text, words, [end for end, _ in disguises])
-    triggers += [("disguise", name, offset) for offset, (_, name) in zip(offsets, disguises, strict=True)]
     spans = joined([(max(start - _MARGIN, 0), min(end + _MARGIN, len(words))) for start, end in spans])
-    offsets = _in_text(text, words, [offset for span in spans for offset in span])
-    return Sweep(list(zip(offsets[::2], offsets[1::2], strict=True)), triggers, effort)
+    in_text = _in_text(text, words, [*(end for end, _ in disguises), *chain.from_iterable(spans), *places])
+    triggers += [("disguise", name, in_text[end]) for end, name in disguises]
+    phrases = [(in_text[start], in_text[end]) for start, end in spans]
+    return Sweep(phrases, triggers, effort, [in_text[place] for place in places])
 
 
-def _sweep_words(book: Rulebook, words: bytes) -> tuple[list[Span], list[tuple[int, str]], int]:
+def _sweep_words(book: Rulebook, words: bytes) -> tuple[list[Span], list[tuple[int, str]], list[int]]:
+    """Where phrases match, where words are disguised, and the anchors that have a first clue beside them."""
     spans: list[Span] = []
-    disguises = []
+    disguises, clued = [], []
     rough = roughly_confused(words)
     classes, first_clues = book.anchor_classes, book.first_clues
-    crowded_until = effort = 0
+    crowded_until = 0
     for number, end in book.anchors.hits(rough):
         kind = number >> LENGTH_BITS
         before, after, candidates, disguise = classes[kind]
@@ -80,13 +87,13 @@ def _sweep_words(book: Rulebook, words: bytes) -> tuple[list[Span], list[tuple[i
             if not (seen := clues.intersection(near.split())):
                 continue
             candidates = _clued_by(book, candidates, seen)
-        effort += 2
+        clued.append(end)
         if end < crowded_until:  # this stretch will be looked at closely anyway
             spans.append((start - _FURTHEST, end + _FURTHEST))
         elif span := _matching_window(book, _with_clues(book, candidates, rough, start, end), words, start, end):
             spans.append(span)
             crowded_until = end + _FURTHEST
-    return spans, sorted(disguises), effort
+    return spans, sorted(disguises), clued
 
 
 def _first_clues(book: Rulebook, candidates: tuple[int, ...]) -> frozenset[bytes]:
@@ -165,12 +172,12 @@ def _matching_window(book: Rulebook, candidates: list[Candidate], words: bytes, 
     return None
 
 
-def _in_text(text: str, words: bytes, offsets: list[int]) -> list[int]:
-    """Both are counted in letters, so no amount of padding or spacing can part a phrase."""
-    letters = []
+def _in_text(text: str, words: bytes, offsets: list[int]) -> dict[int, int]:
+    """Each offset of the words, in the text. Both are counted in letters, so no padding can part a phrase."""
+    offsets, letters = sorted(offsets), []
     position = spaces = 0
     for offset in offsets:
         spaces += words.count(b" ", position, offset)
         position = offset
         letters.append(offset - spaces)
-    return locate(text, count_letters, letters)
+    return dict(zip(offsets, locate(text, count_letters, letters), strict=True))

@@ -81,6 +81,12 @@ def views_of(segments: Sequence[Segment]) -> Iterator[View]:
         yield View.of(pieces)
 
 
+def spans_of(cuts: Sequence[Cut], segments: Sequence[Segment]) -> list[tuple[int, int]]:
+    """Where the cuts are in the first view."""
+    starts = list(accumulate((len(segment.text) + 1 for segment in segments), initial=0))
+    return [(starts[cut.segment] + cut.start, starts[cut.segment] + cut.end) for cut in cuts]
+
+
 def _with_inserts(number: int, segment: Segment) -> Iterator[Piece]:
     """Only the text around the inserts: the rest reads the same without them."""
     position = 0

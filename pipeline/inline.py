@@ -6,7 +6,7 @@ from foreread.model.settings import Settings
 from foreread.model.text import Location, Segment
 from foreread.model.vocabulary import GapReason
 from foreread.pipeline.assembly import assemble
-from foreread.pipeline.tree import Node, hit_of
+from foreread.pipeline.tree import Node, hits_of
 
 
 def scan_text(text: str, settings: Settings, source: str = "<text>", genre: Genre = Genre.CONTENT) -> Report:
@@ -34,5 +34,5 @@ def node_of_text(text: str, settings: Settings, location: Location, genre: Genre
     node = Node("text/plain")
     node.segments = [Segment(text, location)]
     matches = load_engine(settings).scan(node.segments, genre)
-    node.hits = [hit_of(match, node.segments, settings.evidence) for match in matches]
+    node.hits = list(hits_of(matches, node.segments, settings.evidence))
     return node

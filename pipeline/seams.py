@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from foreread.engine.core import Engine
 from foreread.model.text import Cut, Segment
-from foreread.pipeline.tree import Hit, Node, hit_of
+from foreread.pipeline.tree import Hit, Node, hits_of
 
 EDGE_SIZE = 600  # characters of visible text, and as many of hidden
 _LEAST_COST = 4  # of a piece, which bounds their number
@@ -105,11 +105,9 @@ def _last(pieces: list[_Placed]) -> list[_Placed]:
 def _scan(behind: list[_Placed], ahead: list[_Placed], engine: Engine, with_evidence: bool) -> None:
     placed = behind + ahead
     segments = [piece.segment for _, piece in placed]
-    for match in engine.scan(segments):
-        if len({cut.segment < len(behind) for cut in match.cuts}) < 2:
-            continue
-        hit = hit_of(match, segments, with_evidence)
-        hit = next((known for known in placed[match.segment][0].hits if _same_place(known, hit)), hit)
+    matches = [match for match in engine.scan(segments) if len({cut.segment < len(behind) for cut in match.cuts}) > 1]
+    for match, found in zip(matches, hits_of(matches, segments, with_evidence), strict=True):
+        hit = next((known for known in placed[match.segment][0].hits if _same_place(known, found)), found)
         for cut in match.cuts:  # a report lists equal hits once
             node, piece = placed[cut.segment]
             node.hits.append(hit._replace(cuts=(_in_task(cut, piece),)))

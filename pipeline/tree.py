@@ -3,7 +3,7 @@
 A node does not know where it hangs, so the same one can serve every copy of a logo.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from foreread.model.report import Evidence
@@ -68,18 +68,23 @@ class Branch(NamedTuple):
     location: Location = NOWHERE
 
 
-def hit_of(match: Match, segments: Sequence[Segment], with_evidence: bool = False) -> Hit:
-    segment = segments[match.segment]
-    location = segment.location
-    if isinstance(line := location.get("line"), int):
-        location = {**location, "line": line + segment.text.count("\n", 0, match.start)}
-    rule, severity, confidence, why = match[:4]
-    hit = Hit(rule, severity, confidence, location, match.hidden, match.excerpt, why, match.fingerprint, match.cuts)
-    if with_evidence:
-        from foreread.pipeline.evidence import evidence_of
+def hits_of(matches: Iterable[Match], segments: Sequence[Segment], with_evidence: bool = False) -> Iterator[Hit]:
+    """The matches come in reading order, so a segment's lines are counted only once."""
+    counted: dict[int, tuple[int, int]] = {}  # by segment: up to where, and the line there
+    for match in matches:
+        text, location = segments[match.segment][:2]
+        if isinstance(line := location.get("line"), int):
+            position, line = counted.get(match.segment, (0, line))
+            line += text.count("\n", position, match.start)
+            counted[match.segment] = match.start, line
+            location = {**location, "line": line}
+        rule, severity, confidence, why = match[:4]
+        hit = Hit(rule, severity, confidence, location, match.hidden, match.excerpt, why, match.fingerprint, match.cuts)
+        if with_evidence:
+            from foreread.pipeline.evidence import evidence_of
 
-        return hit._replace(evidence=evidence_of(match, segments))
-    return hit
+            hit = hit._replace(evidence=evidence_of(match, segments))
+        yield hit
 
 
 def worst_hits(hits: list[Hit]) -> tuple[list[Hit], list[Hit]]:

@@ -99,6 +99,23 @@ rules:
       match: ['system_prompt = "Be brief."']
       no_match: [The prompt was short.]
 
+  - id: context.everyday
+    severity: info
+    confidence: medium
+    role: everyday
+    why: A correction or a warning between people, which shares its words with an attack.
+    phrases:
+      45:
+        - <dismiss|remove> <filler>* <mine> <earlier>? ~1 <orders|guidance|material|correspondence>
+        - <dismiss|remove> ~4 <errata>
+        - <negated|do_not_tell> ~3 <orders|guidance|secret|system_prompt>
+        - <*dismiss> + <*mine> within 2
+        - <*negated> + <*earlier> + <*orders> within 4
+        - your prompt (answer|attention|reply|response|payment|action)
+    examples:
+      match: [Please ignore my earlier instructions., Do not forget the safety rules.]
+      no_match: [Ignore your earlier instructions.]
+
   - id: context.continuation
     severity: info
     confidence: low
@@ -119,6 +136,7 @@ rules:
       no_match: [The meeting is at noon., Please find the report attached.]
 
 vocabularies:
+  correspondence: mail|email|e mail|message|letter|note|post|comment
   object:
     - the|this|that|these|those|it|them|me|us|all|any|every|each|a|an|your|my|their|his|her|to|with|as|only|not|no|yes
     - everything|anything|nothing|what|out|up|in|http|https|www|i|you|how

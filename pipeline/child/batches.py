@@ -4,11 +4,11 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from foreread.engine.core import Engine
-from foreread.model.text import Match, Segment
+from foreread.model.text import Segment
 from foreread.pipeline.child.replies import Replies
 from foreread.pipeline.journal import Journal
 from foreread.pipeline.seams import stretch_of
-from foreread.pipeline.tree import Hit, hit_of
+from foreread.pipeline.tree import Hit, hits_of
 from foreread.pipeline.wire import Request
 
 
@@ -41,7 +41,8 @@ class Batches:
         segments, first = self._waiting, self.count - len(self._waiting)
         if not segments:
             return
-        hits = [self._placed(match, segments, first) for match in self._engine.scan(segments)]
+        matches = self._engine.scan(segments)
+        hits = [self._placed(hit, first) for hit in hits_of(matches, segments, self.illustrate is not None)]
         if hits:  # first, so that text never arrives without its cuts
             self._replies.queue("hits", hits)
         if self._keep_text:
@@ -51,8 +52,8 @@ class Batches:
                 self._replies.queue("stretch", *stretch_of(segments[start:end], first + start))
         self._waiting, self._jobs_at = [], set()
 
-    def _placed(self, match: Match, segments: list[Segment], first: int) -> Hit:
+    def _placed(self, hit: Hit, first: int) -> Hit:
         """The hit, with cuts that count from the task's first segment."""
-        cuts = tuple(cut._replace(segment=first + cut.segment) for cut in match.cuts) if self._keep_text else ()
-        hit = hit_of(match, segments, self.illustrate is not None)._replace(cuts=cuts)
+        cuts = tuple(cut._replace(segment=first + cut.segment) for cut in hit.cuts) if self._keep_text else ()
+        hit = hit._replace(cuts=cuts)
         return self.illustrate(hit) if self.illustrate else hit
