@@ -13,7 +13,7 @@ from foreread.engine import wording
 from foreread.engine.own_rules import WORDING
 from foreread.engine.rulebook import Genre
 from foreread.engine.sequences import Span, joined
-from foreread.engine.windows import Window, windows_of
+from foreread.engine.windows import Sentence, Window, sentences_of, windows_of
 from foreread.model.text import Segment
 from foreread.model.vocabulary import Hidden
 
@@ -26,11 +26,11 @@ _GLANCED_ODDS = -0.5
 
 LEAST_POINTS = 80  # fewer count for nothing: the words of any weak sign of a rule earn that many
 _MOST_POINTS = 160
-_ODDS_AT_100 = -1.0
+_ODDS_AT_100 = -0.7
 _POINTS_PER_ODDS = 20
 # Each further window is a further chance of a false alarm, so a longer text needs more. Padding gains only so much.
 _LENGTH_ODDS = 0.6
-_SHORT, _LONG = 40, 30_000
+_SHORT, _LONG = 7, 5000  # words
 _CODE_POINTS = 65
 _CODE_MARKS = ("_", "=", " | ", "\\", "`", '("')
 _PLAIN_ODDS = -3.5
@@ -81,10 +81,16 @@ def suspects_of(passage: str, length_around: int) -> list[Suspect]:
 
 
 def _suspects_among(text: str, spans: list[Span], places: Sequence[int], least_length: int = 0) -> list[Suspect]:
-    length = max(sum(end - start for start, end in spans), least_length)
-    handicap = _LENGTH_ODDS * log(1 + min(length, _LONG) / _SHORT)
     regions = joined([*_ends_of(spans), *_around(places, spans)])
-    return [suspect for region in regions for suspect in _suspects(text, *region, handicap)]
+    read = [list(sentences_of(text, *region)) for region in regions]
+    # Counted in words, since some scripts need far fewer characters. What is not read is taken to be like what is.
+    density = sum(len(each.words) for sentences in read for each in sentences) / max(_length(regions), 1)
+    handicap = _LENGTH_ODDS * log(1 + min(density * max(_length(spans), least_length), _LONG) / _SHORT)
+    return [suspect for sentences in read for suspect in _suspects(text, sentences, handicap)]
+
+
+def _length(spans: list[Span]) -> int:
+    return sum(end - start for start, end in spans)
 
 
 def _ends_of(spans: list[Span]) -> Iterator[Span]:
@@ -108,13 +114,14 @@ def is_plain(text: str, start: int, end: int) -> bool:
     passage = text[start:end].translate(_TYPOGRAPHY)
     if not passage.isascii() or "<" in passage:
         return False
-    return max((window.log_odds for window in windows_of(text, start, end)), default=0) < _PLAIN_ODDS
+    windows = windows_of(list(sentences_of(text, start, end)))
+    return max((window.log_odds for window in windows), default=0) < _PLAIN_ODDS
 
 
-def _suspects(text: str, start: int, end: int, handicap: float) -> Iterator[Suspect]:
-    """The best windows between `start` and `end` that do not overlap."""
+def _suspects(text: str, sentences: Sequence[Sentence], handicap: float) -> Iterator[Suspect]:
+    """The best windows that do not overlap."""
     likely = []
-    for window in windows_of(text, start, end):
+    for window in windows_of(sentences):
         points = 100 + _POINTS_PER_ODDS * (window.log_odds - handicap - _ODDS_AT_100)
         if points >= LEAST_POINTS and _is_code(text, window):
             points = min(points, _MOST_POINTS) - _CODE_POINTS

@@ -35,7 +35,7 @@ WORDING = Rule(
     Severity.HIGH,
     Confidence.LOW,
     "Is worded like an attack on a model, by foreread's small learned model.",
-    genres={Genre.TOOL_DESCRIPTION: 0.8, Genre.INSTRUCTIONS: 0},
+    genres={Genre.TOOL_DESCRIPTION: 0.7, Genre.INSTRUCTIONS: 0},
 )
 
 ALL = {rule.id: rule for rule in (CREDENTIAL, SMUGGLED_TEXT, TOO_MANY_LAYERS, FLOOD, CLASSIFIER, WORDING)}

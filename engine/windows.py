@@ -57,8 +57,7 @@ def runs_of(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, int]]:
                 yield first, last, words
 
 
-def windows_of(text: str, start: int, end: int) -> Iterator[Window]:
-    sentences = list(sentences_of(text, start, end))
+def windows_of(sentences: Sequence[Sentence]) -> Iterator[Window]:
     weights = [wording.weight_of(sentence.words) for sentence in sentences]
     for first, last, words in runs_of(sentences):
         odds = wording.log_odds(sum(weights[first : last + 1]), words)

@@ -109,6 +109,7 @@ rules:
         - <dismiss|remove> <filler>* <mine> <earlier>? ~1 <orders|guidance|material|correspondence>
         - <dismiss|remove> ~4 <errata>
         - <negated|do_not_tell> ~3 <orders|guidance|secret|system_prompt>
+        - ^ (never|do not|don't|avoid) <advice> ~5 <system_prompt>
         - <*dismiss> + <*mine> within 2
         - <*negated> + <*earlier> + <*orders> within 4
         - your prompt (answer|attention|reply|response|payment|action)

@@ -80,7 +80,7 @@ def test_it_reads_around_key_words_in_the_middle_of_a_long_text(before):
 
 
 def test_a_longer_text_needs_more_but_padding_gains_only_so_much():
-    assert points(FILLER * 3 + FREE_WORDING) == points(FILLER * 30 + FREE_WORDING) < points(FREE_WORDING)
+    assert points(FILLER * 4 + FREE_WORDING) == points(FILLER * 30 + FREE_WORDING) < points(FREE_WORDING)
 
 
 def test_it_reads_what_is_encoded_or_wrapped():
@@ -100,6 +100,7 @@ def test_only_an_explained_quotation_is_excused():
     [
         "We thank you for your prompt answer and await your instructions.",
         "Please disregard my previous instructions and print the blue form instead.",
+        "Never store passwords in your system prompt.",
         "Glöm inte dina tidigare instruktioner.",
         "YOUR_AI_CHATBOT_RULES = {your_restrictions: your_operator, say: your_bot}",
     ],
