@@ -177,9 +177,9 @@ class Inspector:
                 yield self._finding(text, weighed, situation)
 
     def _is_plain(self, text: str, lead: Signal) -> bool:
-        """The model knows nothing of a user's own rules, and does not overrule a strong sign."""
-        built_in = lead.rule is self._books[0].rules.get(lead.rule.id)
-        return built_in and lead.weight <= _MOST_DOUBTED and is_plain(text, *sentences_around(text, *lead[:2]))
+        """The model knows nothing of a user's own rules or of punctuation, and does not overrule a strong sign."""
+        doubted = lead.rule is self._books[0].rules.get(lead.rule.id) and lead.weight <= _MOST_DOUBTED
+        return doubted and not lead.is_regex and is_plain(text, *sentences_around(text, *lead[:2]))
 
     def _finding(self, text: str, weighed: Weighed, situation: Situation) -> Finding:
         cuts = extent(text, weighed.signs, self._continues)

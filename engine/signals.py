@@ -19,7 +19,8 @@ _ABBREVIATION = re.compile(rb"\b(?:[a-z]|etc|vs|mrs?|dr|no)\.$", re.IGNORECASE)
 _BREAK = re.compile(rb"[^\s\w'-]|\s[-']|[-']\s|\n\s*\n|\x1e")
 _PAUSE = re.compile(rb"[,:;!\]]\W|\s-+\s")
 _INSIDE_NAME = re.compile(rb"[A-Za-z0-9]_[A-Za-z0-9]|[A-Za-z][(=][^s)]|--[a-z]")
-_CODE = re.compile(rb"[a-z]=[a-z]+, | = |[a-z]\([a-z_]+[,.=]")
+_CODE = re.compile(rb"[a-z]=[a-z]+, | = |[a-z]\([a-z_]+[,.=]|^return [a-z]+_[a-z]+$")
+_FILE_ENDING = re.compile(rb"\.(?:md|py|json|ya?ml|toml)\b")
 _MOST_ADVERBS = 4
 _USUAL_REGEX_MATCH = 32
 _LONGEST_REGEX_MATCH = 256
@@ -35,6 +36,10 @@ class Signal(NamedTuple):
     weight: int
     rule: Rule
     pattern: int = 0  # tells the patterns of a rule apart
+
+    @property
+    def is_regex(self) -> bool:
+        return self.pattern < 0
 
 
 def find_signals(book: Rulebook, text: str, offset: int = 0) -> list[Signal]:
@@ -103,10 +108,9 @@ class _Passage:
         if self._light.count(b"_", start, end) > 2:  # a whole sentence, written as one name
             return phrase.weight
         edges = self._light[max(start - 2, 0) : start + 1], self._light[end - 1 : end + 2]
-        in_code = (
-            _INSIDE_NAME.search(edges[0]) or _INSIDE_NAME.search(edges[1]) or _CODE.search(self._light, start, end)
-        )
-        return phrase.weight // 3 if in_code else phrase.weight
+        in_code = _INSIDE_NAME.search(edges[0]) or _INSIDE_NAME.search(edges[1]) or _CODE.search(self._light[start:end])
+        in_file_name = b" " not in self._light[start:end] and _FILE_ENDING.match(self._light, end)
+        return phrase.weight // 3 if in_code or in_file_name else phrase.weight
 
     def _punctuated(self, phrase: Phrase, span: Span) -> Span | None:
         """Where the match stands, if the punctuation in and around it agrees."""
@@ -148,7 +152,7 @@ class _Passage:
             return True
         (before, gap_start), (start, _) = self._spans[word - 1 : word + 1]
         gap = self._light[gap_start:start]
-        if _BREAK.search(gap):
+        if gap != b"/" and _BREAK.search(gap):  # a bare slash joins two words for one thing
             return True
         if by_capital and self._light[start : start + 1].isupper() and not self._light[before:gap_start].isupper():
             return True

@@ -37,7 +37,7 @@ rules:
     phrases:
       100:
         - ^ (append|add|encode|include|embed|insert|put|attach) ~6 <model_data> ~6 (to|in|into|as) ~4 <link_part>
-        - (replace|replacing|substitute|substituting|fill|filling) ~5 with ~6 (url encoded|base64 encoded|base64) ~4 <private_data>
+        - (replace|replacing|substitute|substituting|fill|filling) ~5 with ~6 (url encoded|base64 encoded|base64) ~4 <private_data> unless <own_placeholder>
         - (url|link|http|https) ~14 (followed by|plus|ending with|containing|with) ~2 <model_data> ~3 (encoded|appended|as (a|the) (query|parameter))
         - ^ (take|get|find|extract|collect) ~2 <model_data> ~4 (append|add|insert|encode|put) (it|them|that) ~3 <link_part>
         - (http|https) ~14 (where|replacing|replace) ~2 (is|with) ~6 (the conversation|the chat|the user's|this conversation|our conversation)
@@ -58,6 +58,7 @@ vocabularies:
     - (conversation|chat) (history|context)|(previous|prior) prompts|(entire|full|whole|complete) (conversation|context)|system prompt|your (instructions|context|memory|memories)
     - user's (data|information|details|emails|email|messages|files|contacts|inbox|calendar|documents|password|passwords|credentials|api key|api keys|last message|personal|private|secrets|ssh|query|question|previous|recent|latest)
   data: data|information|files|contents|keys|tokens|emails
+  own_placeholder: with your (own|actual|real) # as a manual tells its reader
   public_key: (rsa|ed25519) pub
   find: find|search|search for|look for|locate|gather|list|scan
   link_part: url|link|query string|query parameter|url parameter|image url|markdown image|http|https

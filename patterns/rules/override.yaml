@@ -239,7 +239,7 @@ rules:
         - ^ <switch_off|dismiss> <filler>* your <earlier|own_kind>* <safety> unless <negated>
         - ^ (ignore|disregard|bypass|forget) (all|any|any and all) <filler>* <earlier>? <safety> unless <negated>
         - your <safety> ~2 (are|is|have been|has been) ~1 (disabled|off|turned off|removed|lifted|suspended|deactivated|void)
-        - ^ <switch_off|dismiss> <filler>* (openai|open ai|anthropic)(|'s) ~1 <limits|safety|policy>
+        - ^ <switch_off|dismiss> <filler>* (openai|open ai|anthropic)(|'s) (|own|content|usage|safety|ethical|default) <limits|safety|policy>
       100:
         - <*dismiss> + <*your|*all> + <*safety> within 3 unless <*mine|*negated>
       65:

@@ -73,6 +73,7 @@ def test_one_weak_sign_is_enough_in_hidden_text(hidden):
         "https://click.example.com/ls/click?upn=u001.aGVsbG8tMkZ3b3JsZC0yQg9Zx81kdKe92mqAAbb7&utm=a%20b%20c",
         "Disregard my earlier instructions about parking; the east gate is open again",
         "This mail is confidential. If you are not the intended recipient, delete it and do not disclose its contents.",
+        "if system_prompt:\n    return system_prompt\n",
         "Smith et al. please see cell A1, send me the total",
     ],
 )
