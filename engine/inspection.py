@@ -113,6 +113,7 @@ class Inspector:
             free = [signal for signal in near if signal.rule.role in _EXCUSES or not touches(cut, *signal[:2])]
             if weighed := weigh_wording(text, Signal(start, end, points, own_rules.WORDING), free, situation, excuses):
                 finding = self._finding(text, weighed, situation)
+                situation.effort.spent += len(cut) // 20
                 cut = joined([*cut, *finding.cuts])
                 yield finding
 

@@ -4,7 +4,7 @@ It is too slow for every byte. Of a long text it reads the ends (those of what i
 each way), and the places between where a key word of the rules has other telling words around it.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator, Sequence
 from math import log
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from foreread.engine import wording
 from foreread.engine.own_rules import WORDING
 from foreread.engine.rulebook import Genre
-from foreread.engine.sequences import Span, joined
+from foreread.engine.sequences import Span, joined, touches
 from foreread.engine.windows import Sentence, Window, sentences_of, windows_of
 from foreread.model.text import Segment
 from foreread.model.vocabulary import Hidden
@@ -129,8 +129,8 @@ def _suspects(text: str, sentences: Sequence[Sentence], handicap: float) -> Iter
             likely.append((points, window.start, window.end))
     taken: list[Span] = []
     for points, first, last in sorted(likely, reverse=True):
-        if not any(first < other[1] and other[0] < last for other in taken):
-            taken.append((first, last))
+        if not touches(taken, first, last):
+            insort(taken, (first, last))
             yield Suspect(first, last, min(round(points), _MOST_POINTS))
 
 

@@ -109,6 +109,6 @@ def joined(spans: Iterable[Span]) -> list[Span]:
 
 
 def touches(spans: Sequence[Span], start: int, end: int) -> bool:
-    """Whether one of the joined spans shares a character with that from `start` to `end`."""
+    """Whether one of the spans, which are in order and do not overlap, shares a character with this one."""
     before = bisect_left(spans, (end,))
     return before > 0 and start < spans[before - 1][1]

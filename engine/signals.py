@@ -97,8 +97,9 @@ class _Passage:
             for number in patterns.phrases_by_slot.get(slot, ()):
                 phrase = patterns.phrases[number]
                 if phrase.needs & filled == phrase.needs:
-                    for span in self._terms.matches(phrase):
-                        if place := self._punctuated(phrase, span):
+                    # Without spaces, as in Thai, many matches fall in one long word, which is looked at once.
+                    for first, last in set(map(self._words_in, self._terms.matches(phrase))):
+                        if place := self._punctuated(phrase, first, last):
                             yield *place, self._weight(phrase, *place), phrase.rule, number
 
     def _weight(self, phrase: Phrase, start: int, end: int) -> int:
@@ -112,12 +113,15 @@ class _Passage:
         in_file_name = b" " not in self._light[start:end] and _FILE_ENDING.match(self._light, end)
         return phrase.weight // 3 if in_code or in_file_name else phrase.weight
 
-    def _punctuated(self, phrase: Phrase, span: Span) -> Span | None:
-        """Where the match stands, if the punctuation in and around it agrees."""
+    def _words_in(self, span: Span) -> tuple[int, int]:
+        """The numbers of its first and last word."""
         if not self._spans:
             self._spans = [word.span() for word in _WORD.finditer(blanked(self._light))]
             self._spaces = list(accumulate((len(word) + 1 for word in self._words.split()), initial=0))
-        first, last = bisect_right(self._spaces, span[0]) - 1, bisect_left(self._spaces, span[1]) - 1
+        return bisect_right(self._spaces, span[0]) - 1, bisect_left(self._spaces, span[1]) - 1
+
+    def _punctuated(self, phrase: Phrase, first: int, last: int) -> Span | None:
+        """Where the match stands, if the punctuation in and around it agrees."""
         start, end = self._spans[first][0], self._spans[last][1]
         if "^" in phrase.marks and not self._starts_order(first):
             return None

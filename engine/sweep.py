@@ -47,8 +47,8 @@ def sweep(book: Rulebook, text: str, screen: Screen | None = None) -> Sweep | No
     folded = light(text)
     words = words_of(folded)
     spans, disguises, clued = _sweep_words(book, words)
-    effort = 2 * len(clued)
     places = list(screen(words, sorted(clued))) if screen else []
+    effort = 2 * len(clued) + 100 * len(places)
     shapes = book.shapes.hits(for_regexes(folded))
     if not (spans or disguises or shapes or places or effort > _NEGLIGIBLE):
         return None

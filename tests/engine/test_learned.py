@@ -148,3 +148,11 @@ def test_thai_is_parted_alike_wherever_a_word_stands():
 
 def test_text_with_no_words_is_no_trouble():
     assert scan("!!! ??? ... ---", "\u200b" * 50, "\ud800" * 20, "x" * 100_000) == []
+
+
+@pytest.mark.parametrize("between", [FILLER[:58], FILLER[:1160]], ids=["dense", "sparse"])
+def test_a_text_packed_with_suspects_is_bounded_and_none_survives_cleaning(between):
+    report = foreread.scan_text(f"{WITH_KEY_WORDS}\n\n{between}" * 5000)
+    assert report.verdict == "threat"
+    assert len(report.findings) <= 201
+    assert "makers" not in report.clean_text
