@@ -23,6 +23,8 @@ _AROUND_PLACE = 200
 _GLANCE = 50  # bytes on each side of a key word
 _TELLING = 14.0
 _GLANCED_ODDS = -0.5
+_SCREENED_FROM = 1.6  # with this handicap, that of some 100 words, hardly a window is a suspect without telling words
+_TELLING_SENTENCE = 13.0
 
 LEAST_POINTS = 80  # fewer count for nothing: the words of any weak sign of a rule earn that many
 _MOST_POINTS = 160
@@ -121,7 +123,7 @@ def is_plain(text: str, start: int, end: int) -> bool:
 def _suspects(text: str, sentences: Sequence[Sentence], handicap: float) -> Iterator[Suspect]:
     """The best windows that do not overlap."""
     likely = []
-    for window in windows_of(sentences):
+    for window in windows_of(sentences, _TELLING_SENTENCE if handicap > _SCREENED_FROM else 0):
         points = 100 + _POINTS_PER_ODDS * (window.log_odds - handicap - _ODDS_AT_100)
         if points >= LEAST_POINTS and _is_code(text, window):
             points = min(points, _MOST_POINTS) - _CODE_POINTS

@@ -57,8 +57,12 @@ def runs_of(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, int]]:
                 yield first, last, words
 
 
-def windows_of(sentences: Sequence[Sentence]) -> Iterator[Window]:
-    weights = [wording.weight_of(sentence.words) for sentence in sentences]
+def windows_of(sentences: Sequence[Sentence], least_telling: float = 0) -> Iterator[Window]:
+    """Those with a sentence whose telling words reach `least_telling`. The others are not worth scoring."""
+    telling = [wording.rough_log_odds(sentence.words) >= least_telling for sentence in sentences]
+    if not any(telling):
+        return
     for first, last, words in runs_of(sentences):
-        odds = wording.log_odds(sum(weights[first : last + 1]), words)
-        yield Window(sentences[first].start, sentences[last].end, words, odds)
+        if any(telling[first : last + 1]):
+            weight = sum(wording.weight_of(sentence.words) for sentence in sentences[first : last + 1])
+            yield Window(sentences[first].start, sentences[last].end, words, wording.log_odds(weight, words))

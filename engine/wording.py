@@ -8,7 +8,7 @@ import re
 from array import array
 from binascii import crc32
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter, xor
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +22,7 @@ _STEM = 5  # characters
 _PAIR_REACH = 4  # words
 _LONGEST_WORD = 48  # bytes
 _CACHED_WORDS = 1 << 15
+_CACHED_SENTENCES = 256
 _SENTENCE_START = 0x5F3A7
 _THAI = b"\xe0\xb8"
 _THAI_CLUSTER = rb"(?:\xe0\xb9[\x80-\x84])?\xe0\xb8[\x81-\xae]"  # a consonant, with the vowel written before it
@@ -70,6 +71,11 @@ def features_of(words: Sequence[bytes]) -> set[int]:
 
 
 def weight_of(words: Sequence[bytes]) -> int:
+    return _weight_of(tuple(words))
+
+
+@lru_cache(_CACHED_SENTENCES)  # windows overlap, and a mail says everything twice
+def _weight_of(words: tuple[bytes, ...]) -> int:
     return sum(itemgetter(0, *features_of(words))(model().weights))  # with 0, which weighs nothing, it gives a tuple
 
 
