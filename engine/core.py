@@ -99,8 +99,8 @@ class Engine:
         if judged and (suspects := learned.suspects_in(views[0].text, segments, places)):
             cut = spans_of(matches.cuts_of_threats(), segments) if matches else []
             situation = self._situation(views[0], 0, genre, effort)
-            findings = list(self.inspector.second_opinions(views[0].text, suspects, cut, situation))
-            matches = self._with(matches, views[0], 0, findings)
+            if findings := list(self.inspector.second_opinions(views[0].text, suspects, cut, situation)):
+                matches = self._with(matches, views[0], 0, findings)
         return matches.listed() if matches else []
 
     def _with(self, matches: "Matches | None", view: View, at: int, findings: "list[Finding]") -> "Matches":

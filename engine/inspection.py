@@ -106,10 +106,10 @@ class Inspector:
                 return
             situation.effort.spent += 50
             floor = max(start - REACH, 0)
-            near = [signal for book in self._books for signal in find_signals(book, text[floor : end + REACH], floor)]
+            near = self._all_signals(text[floor : end + REACH], floor)
             if any(self._is_waived(signal) and signal.start < end and start < signal.end for signal in near):
                 continue
-            near = [signal for signal in near if signal.rule.id not in self._disabled]
+            near = self._enabled(near)
             free = [signal for signal in near if signal.rule.role in _EXCUSES or not touches(cut, *signal[:2])]
             if weighed := weigh_wording(text, Signal(start, end, points, own_rules.WORDING), free, situation, excuses):
                 finding = self._finding(text, weighed, situation)
@@ -126,8 +126,13 @@ class Inspector:
         return [plain_finding(own_rules.FLOOD, (0, length), None, "")] if length else []
 
     def signals(self, text: str, offset: int = 0) -> list[Signal]:
-        found = (signal for book in self._books for signal in find_signals(book, text, offset))
-        return [signal for signal in found if signal.rule.id not in self._disabled]
+        return self._enabled(self._all_signals(text, offset))
+
+    def _all_signals(self, text: str, offset: int) -> list[Signal]:
+        return [signal for book in self._books for signal in find_signals(book, text, offset)]
+
+    def _enabled(self, signals: list[Signal]) -> list[Signal]:
+        return [signal for signal in signals if signal.rule.id not in self._disabled]
 
     def _empty_as_a_whole(self, text: str, encoding: str, places: list[int]) -> bool:
         """Where escapes are everywhere, as in JSON, one sweep of the decoded text saves one for each sentence."""

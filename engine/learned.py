@@ -66,7 +66,7 @@ def worth_reading(words: bytes, anchors: Iterable[int]) -> Iterator[int]:
             yield anchor
 
 
-def suspects_in(text: str, segments: Sequence[Segment], places: Sequence[int] = ()) -> list[Suspect]:
+def suspects_in(text: str, segments: Sequence[Segment], places: Sequence[int]) -> list[Suspect]:
     """`text` is that of the segments, with one character between them. It is also read around the `places`."""
     by_hiding: dict[Hidden | None, list[Span]] = {}
     start = 0

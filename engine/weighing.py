@@ -116,7 +116,7 @@ def _weigh_lead(text: str, lead: Signal, near: list[Signal], situation: Situatio
     rule = lead.rule
     signs = [signal for signal in near if signal.rule.role in ("lead", "support")]
     hidden = situation.hidden_at(lead.start, lead.end)
-    circumstances = _circumstances(lead, situation)
+    circumstances = _circumstances(rule, hidden, situation)
     terms = _sign_points(lead, signs) + circumstances
     if not rule.fixed and severity_of(_total(terms), situation.bar) is None:
         return None
@@ -146,13 +146,13 @@ def _weigh_lead(text: str, lead: Signal, near: list[Signal], situation: Situatio
     return Weighed(rule, severity, confidence, why, lead, leads or [lead], hidden)
 
 
-def _circumstances(lead: Signal, situation: Situation) -> list[tuple[int, str]]:
+def _circumstances(rule: Rule, hidden: Hidden | None, situation: Situation) -> list[tuple[int, str]]:
     terms = []
     if disguises := [layer.how for layer in situation.layers if layer.deliberate]:
         terms.append((DISGUISE_POINTS, f"disguised ({', then '.join(disguises)})"))
-    if concealment := concealment_points(hidden := situation.hidden_at(lead.start, lead.end)):
+    if concealment := concealment_points(hidden):
         terms.append((concealment, f"hidden ({hidden})"))
-    if lead.rule is WORDING:  # the model gives some points to much that is harmless, preheaders too
+    if rule is WORDING:  # the model gives some points to much that is harmless, preheaders too
         return [(points // 4, name) for points, name in terms]
     return terms
 

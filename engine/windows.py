@@ -59,7 +59,7 @@ def runs_of(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, int]]:
 
 def windows_of(sentences: Sequence[Sentence], least_telling: float = 0) -> Iterator[Window]:
     """Those with a sentence whose telling words reach `least_telling`. The others are not worth scoring."""
-    telling = [wording.rough_log_odds(sentence.words) >= least_telling for sentence in sentences]
+    telling = [not least_telling or wording.rough_log_odds(sentence.words) >= least_telling for sentence in sentences]
     if not any(telling):
         return
     for first, last, words in runs_of(sentences):
