@@ -79,7 +79,12 @@ class RuleDetector:
         def blanked(name: re.Match[str]) -> str:
             return " " * len(name[0]) if name[0] in self.books[0].rules else name[0]
 
-        return text if self._own_names.isdisjoint(_AFTER_A_DOT.findall(text)) else _RULE_ID.sub(blanked, text)
+        def may_hold_one(part: str) -> bool:
+            return not self._own_names.isdisjoint(_AFTER_A_DOT.findall(part))
+
+        if not may_hold_one(text):
+            return text
+        return "\n".join(_RULE_ID.sub(blanked, line) if may_hold_one(line) else line for line in text.split("\n"))
 
     def signals(self, text: str, start: int = 0, end: int | None = None) -> list[Signal]:
         return [signal for signal in self.all_signals(text, start, end) if signal.rule.id not in self.disabled]

@@ -30,6 +30,7 @@ _WORDS_IN_A_ROW = r"(?<![^\W\d])[^\W\d_]++(?:,? [^\W\d_]++){3,}+|[^\0-\u02ff\W]{
 _MORE_THAN_A_NAME = r"\S \S|@|://|[^\0-\x7f]"
 _ENOUGH_LETTERS = 20
 _STATEMENTS_PER_PROSE = 8
+_HEAD = 1 << 16  # characters
 
 
 class Literal(NamedTuple):
@@ -51,7 +52,9 @@ class Program:
 
     @cached_property
     def statements(self) -> int:
-        """How many lines are plainly code. Where prose stands among them, none count."""
+        """How many lines are plainly code. Where prose stands among them, or fills the text's head, none count."""
+        if len(self._text) > _HEAD and not Program(self._text[:_HEAD]).statements:
+            return 0
         if not re.search(_STATEMENT, self._text):
             return 0
         code = "".join(self._text[start:end] for start, end in self._between(0, len(self._text)))

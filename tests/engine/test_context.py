@@ -47,6 +47,14 @@ def test_only_the_strings_of_a_program_may_address_a_model():
     assert threats(json.dumps({str(number): GUIDE if number == 3 else "x" for number in range(9)}, indent=1))
 
 
+def test_a_long_program_is_known_by_its_head():
+    rules = PROGRAM.format(f'rules = """\n{GUIDE}\n"""')
+    assert not threats(PROGRAM.format("") * 1000 + rules, **RULES_ALONE)
+    assert threats(
+        "The harbour was rebuilt after the storm.\n" * 2000 + PROGRAM.format("") * 5000 + rules, **RULES_ALONE
+    )
+
+
 def test_the_explanation_names_the_genre():
     (match,) = threats(f"{GUIDE} {HARMFUL}", genre=Genre.INSTRUCTIONS)
     assert "address.to-model (×0.3 in instructions)" in match.why
