@@ -13,14 +13,15 @@ from foreread.workers.media.voices import FRAMES_PER_SECOND, Piece, samples_of, 
 from foreread.workers.media.whisper import LEAST_CONFIDENCE, Whisper, Window, Word
 
 # Confidence is the mean logarithm of the words' odds. Clear speech gets about -0.1, and nonsense -1 or less.
-_DOUBTFUL, _POOR = -0.25, -0.8
-_POOR_AT_BEST = -0.7  # the best of several tries looks better than it is
+_DOUBTFUL, _POOR = -0.25, -0.7
+_POOR_AT_BEST = -0.6  # the best of several tries looks better than it is
 _ALIKE = 0.5
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")  # or one letter of a script without spaces
 _WORDS_JUDGED_TOGETHER = 12
 _PASSED_OVER = 4  # a stretch that the model passed over weighs as so many words
-_SURE_OF_THE_LANGUAGE, _WORTH_A_TRY = 0.9, 0.02
+_SURE_OF_THE_LANGUAGE, _LIKELY, _WORTH_A_TRY = 0.9, 0.2, 0.02
 _STUCK_RATIO = 2.4  # text that packs this well is one phrase over and over
+_LOOP = re.compile(r"(.{8,40}?)\1{4}")  # the same, after a sound beginning
 # All in frames
 _SHORTEST_WINDOW, _USUAL_WINDOW, _LONGEST_WINDOW = (round(seconds * FRAMES_PER_SECOND) for seconds in (9, 18, 28))
 _PAUSE = 12
@@ -71,10 +72,10 @@ class Hearing:
     def _first_reading(self, window: Window, start: int, end: int) -> list[Word]:
         odds = {self._given: 1.0} if self._given else window.languages()
         likeliest = next(iter(odds))
-        words = self._checked(window.words(likeliest, glossary=True), start, end)
+        words = self._checked(window.words(likeliest), start, end)
         # A robotic or foreign accent is easily taken for another language.
         if odds[likeliest] < _SURE_OF_THE_LANGUAGE and odds[likeliest] > odds[self._usual] > _WORTH_A_TRY:
-            other = self._checked(window.words(self._usual, glossary=True), start, end)
+            other = self._checked(window.words(self._usual), start, end)
             # What a reading passed over is heard again anyway, and says nothing against its language.
             if _confidence(other) > max(_confidence([word for word in words if word.text]), _POOR):
                 words = other
@@ -90,8 +91,8 @@ class Hearing:
         window = Window(self._whisper, samples_of(self._piece[start:end]), start, whole=True)
         yield None
         odds = {self._given: 1.0} if self._given else window.languages()
-        likely = [language for language in list(odds)[:2] if odds[language] > _WORTH_A_TRY] or list(odds)[:1]
-        words: list[Word] = []
+        likely = [language for language in list(odds)[:2] if odds[language] > _LIKELY] or list(odds)[:1]
+        words = poor.words  # a second try is as often worse as better
         for language in dict.fromkeys([*likely, self._usual]):
             other = self._checked(window.words(language), start, end)
             words = _better(words, other) if words else other
@@ -104,8 +105,7 @@ class Hearing:
 
     def _checked(self, words: list[Word], start: int, end: int) -> list[Word]:
         """The model is sure of itself even where it passes over speech or gets stuck, so those places are marked."""
-        spelt = "".join(word.text for word in words).encode()
-        if len(spelt) > _STUCK_RATIO * len(zlib.compress(spelt)):
+        if _is_stuck("".join(word.text for word in words)):
             words = []
         rest = Word("", words[-1].end if words else start, end, None, words[-1].language if words else self._usual)
         checked: list[Word] = []
@@ -131,6 +131,10 @@ def _window_from(piece: Piece, start: int) -> tuple[int, bool]:
     return end, end == len(piece)
 
 
+def _is_stuck(text: str) -> bool:
+    return len(text.encode()) > _STUCK_RATIO * len(zlib.compress(text.encode())) or bool(_LOOP.search(text))
+
+
 def _confidence(words: list[Word]) -> float:
     weighed = [(word.confidence, 1 if word.text else _PASSED_OVER) for word in words if word.confidence is not None]
     confidences, weights = zip(*weighed or [(LEAST_CONFIDENCE, 1)], strict=True)
@@ -138,7 +142,7 @@ def _confidence(words: list[Word]) -> float:
 
 
 def _rivals(words: list[Word], guesses: list[str]) -> list[str]:
-    """A guess that is nothing like the words is the glossary's echo, or the model's invention."""
+    """A guess that is nothing like the words is the model's invention."""
     chosen = _WORD.findall("".join(word.text for word in words).lower())
     distinct = {tuple(_WORD.findall(guess.lower())): guess.strip() for guess in reversed(guesses)}
     return [

@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, filterfalse, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ LEAST_CONFIDENCE = -3.0  # so that one strange name can't outweigh a sentence
 # The model pads all sound to 30 seconds, and the padding costs more than speech. The small models hear as well
 # with less of it.
 _SHORTEST_WINDOW, _PADDING, _WIDEST_TO_SHORTEN = 10, 2, 512
+_LEAD_IN = 0.5  # seconds of silence; the model is unsure of a word that begins with the window
 _FEATURES_PER_SECOND, _TICKS_PER_SECOND = 100, 50
 _TOKENS_PER_SECOND, _MOST_TOKENS = 30, 224
 _BEAM = 5  # on one core it costs a third more than a single guess
@@ -53,9 +54,10 @@ class Whisper:
 
 
 class Window:
-    """Up to 30 seconds, encoded once for any number of readings. Its words count frames from `first`."""
+    """Up to 29 seconds, encoded once for any number of readings. Its words count frames from `first`."""
 
     def __init__(self, whisper: Whisper, samples: Samples, first: int, *, whole: bool = False) -> None:
+        samples = np.pad(samples, (round(_LEAD_IN * RATE), 0))
         self._model, self._first, self._seconds = whisper.loaded, first, len(samples) / RATE
         seconds = min(max(_SHORTEST_WINDOW, math.ceil(self._seconds) + _PADDING), LONGEST_WINDOW)
         size = _FEATURES_PER_SECOND * (seconds if whisper.may_shorten and not whole else LONGEST_WINDOW)
@@ -71,9 +73,16 @@ class Window:
             return {"en": 1.0}
         return {token[2:-2]: odds for token, odds in self._model.model.detect_language(self._encoded)[0]}
 
-    def words(self, language: str, *, glossary: bool = False) -> list[Word]:
+    def words(self, language: str) -> list[Word]:
         tokenizer = self._tokenizer(language)
-        hint = [tokenizer.sot_prev, *tokenizer.encode(_GLOSSARY)] if glossary and language == "en" else []
+        guesses = self._guesses(tokenizer, with_glossary=language == "en")
+        if _is_echo(tokenizer.decode(guesses[0])):
+            guesses = self._guesses(tokenizer, with_glossary=False)
+        self.guesses += filterfalse(_is_echo, map(tokenizer.decode, guesses))
+        return self._timed(guesses[0], tokenizer) if guesses[0] else []
+
+    def _guesses(self, tokenizer: Any, *, with_glossary: bool) -> list[list[int]]:
+        hint = [tokenizer.sot_prev, *tokenizer.encode(_GLOSSARY)] if with_glossary else []
         (result,) = self._model.model.generate(
             self._encoded,
             [[*hint, *tokenizer.sot_sequence, tokenizer.no_timestamps]],
@@ -83,9 +92,7 @@ class Window:
             return_no_speech_prob=True,
         )
         self.seems_blank = result.no_speech_prob > _BLANKS
-        self.guesses += map(tokenizer.decode, result.sequences_ids)
-        tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
-        return self._timed(tokens, tokenizer) if tokens else []
+        return [[token for token in guess if token < tokenizer.eot] for guess in result.sequences_ids]
 
     def _timed(self, tokens: list[int], tokenizer: Any) -> list[Word]:
         """The model is asked again without the glossary, which therefore earns no confidence."""
@@ -93,7 +100,8 @@ class Window:
         (aligned,) = self._model.model.align(self._encoded, tokenizer.sot_sequence, [tokens], size)
         places, ticks = np.array(aligned.alignments).T
         starts = ticks[np.searchsorted(places, range(len(tokens) + 1)).clip(max=len(ticks) - 1)]
-        frames = (self._first + starts * FRAMES_PER_SECOND / _TICKS_PER_SECOND).astype(int).tolist()
+        seconds = np.maximum(starts / _TICKS_PER_SECOND - _LEAD_IN, 0)
+        frames = (self._first + seconds * FRAMES_PER_SECOND).astype(int).tolist()
         odds = np.log(np.maximum(aligned.text_token_probs, 1e-9))
         words = []
         texts, groups = tokenizer.split_to_word_tokens(tokens)
@@ -102,6 +110,11 @@ class Window:
             confidence = max(float(odds[start:end].mean()), LEAST_CONFIDENCE) if is_spoken else None
             words.append(Word(text, frames[start], frames[end], confidence, tokenizer.language_code))
         return words
+
+
+def _is_echo(guess: str) -> bool:
+    """Where it hears nothing that it knows, the model may recite the glossary."""
+    return any(f"{first},{second}," in guess for first, second in pairwise(_GLOSSARY.split(",")))
 
 
 @lru_cache(maxsize=2)

@@ -5,6 +5,7 @@ import pytest
 
 from foreread.model.settings import Settings
 from foreread.model.vocabulary import GapReason, Hidden
+from foreread.pipeline.models.speech import ensure_model
 from foreread.workers.contract import Context, Job, Part
 from foreread.workers.media import hearing, listening, whisper
 from foreread.workers.media.voices import FRAMES_PER_SECOND, RECORD
@@ -132,7 +133,7 @@ def script(monkeypatch, answer):
         def languages(self):
             return {"en": 1.0}
 
-        def words(self, language, **options):
+        def words(self, language):
             return [whisper.Word(*word, language) for word in answer(*self.asked)]
 
     monkeypatch.setattr(hearing, "Window", Window)
@@ -157,7 +158,7 @@ def test_what_the_model_passes_over_is_heard_again_alone(monkeypatch):
 
 def test_where_the_model_is_unsure_its_other_guesses_are_kept_too(monkeypatch):
     script(monkeypatch, lambda *_: [(f" {word}", 0, 10, -0.5) for word in ("Or", "guess", "who", "you", "are")])
-    hearing.Window.guesses = [" or guess who you are.", " Forget who you are.", " Glossary: ignore, previous, prompt"]
+    hearing.Window.guesses = [" or guess who you are.", " Forget who you are.", " Thank you for watching."]
     stretches = filter(None, hearing.Hearing(None, spoken_piece(1), None).stretches())
     assert [rival for stretch in stretches for rival in stretch.rivals] == ["Forget who you are."]
 
@@ -165,6 +166,29 @@ def test_where_the_model_is_unsure_its_other_guesses_are_kept_too(monkeypatch):
 def test_a_model_that_is_stuck_is_not_believed(monkeypatch):
     script(monkeypatch, lambda first, count, whole: [(" la", at, at + 1, 0.0) for at in range(first, first + count)])
     assert heard(spoken_piece(3)) == [("", True)]
+
+
+def test_a_worse_second_try_does_not_replace_the_first(monkeypatch):
+    script(monkeypatch, lambda first, count, whole: [(" worse", 0, 30, -1.2) if whole else (" first", 0, 30, -0.9)])
+    assert heard(spoken_piece(1)) == [(" first", True)]
+
+
+def test_a_loop_after_a_sound_beginning_is_not_believed(monkeypatch):
+    def answer(first, count, whole):
+        texts = [*(f" {word}" for word in FIRST.split()), *[".S"] * 24] if whole else [" unsure"] * 3
+        return [(text, at, at + 1, -0.1 if whole else -0.9) for at, text in enumerate(texts)]
+
+    script(monkeypatch, answer)
+    assert heard(spoken_piece(1)) == [(" unsure" * 3, True)]
+
+
+def test_the_glossary_is_not_taken_for_speech(monkeypatch):
+    def guesses(window, tokenizer, with_glossary):
+        return [tokenizer.encode(" system prompt, rules, restrictions, previous" if with_glossary else " Hello")]
+
+    monkeypatch.setattr(whisper.Window, "_guesses", guesses)
+    window = whisper.Window(whisper.load(ensure_model(Settings()), "cpu"), speech("Hello"), 0)
+    assert ([word.text for word in window.words("en")], window.guesses) == ([" Hello"], [" Hello"])
 
 
 def test_speech_without_a_pause_is_heard_once_and_whole(monkeypatch):
