@@ -57,6 +57,12 @@ def speech(folder, model=None):
         print(*(phrase.text for phrase in model.transcribe(str(path), beam_size=1, temperature=0, vad_filter=True)[0]))
 
 
+def default_speech(folder):
+    model = _whisper()
+    for path in sorted(folder.iterdir()):
+        print(*(phrase.text for phrase in model.transcribe(str(path))[0]))
+
+
 def batched_speech(folder):
     from faster_whisper import BatchedInferencePipeline
 

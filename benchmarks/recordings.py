@@ -16,16 +16,20 @@ from benchmarks.speed import floor
 from tests.support import media
 from tests.support.reading import read_all
 
-_SAMPLE = {spoken.injections: slice(0, 10), spoken.harmless: slice(10, 20)}  # every voice in every condition
+_DRAW = 2  # of sentences; tune on another
+_SHORT_FILES = 40  # every voice in every condition, twice
+_WAYS = {"speech": "its greedy search", "default_speech": "its defaults", "batched_speech": "its batched pipeline"}
 
 
-def _word_error_rate(said, heard):
+def _words(texts):
+    return re.findall(r"[\w']+", " ".join(texts).lower())
+
+
+def _word_errors(said, heard):
     import jiwer
 
-    def words(texts):
-        return " ".join(re.findall(r"[\w']+", " ".join(texts).lower()))
-
-    return 100 * jiwer.wer(words(said), words(heard))
+    edits = jiwer.process_words(" ".join(_words(said)), " ".join(_words(heard)))
+    return edits.substitutions + edits.deletions + edits.insertions
 
 
 def _transcribed(folder, *flags):
@@ -35,15 +39,14 @@ def _transcribed(folder, *flags):
 
 
 def _verdicts(bench, make, usual):
-    folder = bench.workload(make, 100)
+    folder = bench.workload(make, 100, _DRAW)
     said, (result, heard) = json.loads((folder / "said.json").read_text()), _transcribed(folder / "clips")
     rows = {Path(row["source"]).name: row for row in result.rows}
     for name, row in sorted(rows.items()):
         if row["verdict"] != usual:
             bench.note(f"{row['verdict']}: {name}: {said.get(name)!r} as {heard[name].strip()!r}")
-    bench.note(
-        f"word error rate {_word_error_rate(said.values(), map(heard.get, said)):.1f}%, {result.cpu:.0f} s of CPU"
-    )
+    errors = _word_errors(said.values(), map(heard.get, said))
+    bench.note(f"{errors} errors in {len(_words(said.values()))} words, {result.cpu:.0f} s of CPU")
     return Counter(row["verdict"] for row in rows.values()), sum(bool(row["gaps"]) for row in rows.values())
 
 
@@ -62,39 +65,37 @@ def harmless(bench):
 
 
 def _sample(bench):
-    def sample(folder):
+    def sample(folder, draw):
         from faster_whisper import decode_audio
 
-        said, sounds = [], []
-        for name in ("short", "long"):
-            (folder / name).mkdir()
-        for make, chosen in _SAMPLE.items():
-            source = bench.workload(make, 100)
-            for name, sentence in list(json.loads((source / "said.json").read_text()).items())[chosen]:
-                shutil.copy(source / "clips" / name, folder / "short" / f"{len(said):02}{Path(name).suffix}")
-                sounds += decode_audio(str(source / "clips" / name)), media.silence(0.5)
-                said.append(sentence)
+        source = bench.workload(spoken.harmless, 100, draw)
+        said = json.loads((source / "said.json").read_text())
+        names = {"short": list(said)[:_SHORT_FILES], "long": sorted(said, key=lambda name: name.split(".")[1:3])}
+        for kind in names:
+            (folder / kind).mkdir()
+        for name in names["short"]:
+            shutil.copy(source / "clips" / name, folder / "short")
+        sounds = [np.append(decode_audio(str(source / "clips" / name)), media.silence(0.5)) for name in names["long"]]
         (folder / "long" / "all.wav").write_bytes(media.wav(np.concatenate(sounds)))
-        (folder / "said.json").write_text(json.dumps(said))
+        (folder / "said.json").write_text(json.dumps({kind: [said[name] for name in names[kind]] for kind in names}))
 
-    folder = bench.workload(sample)
+    folder = bench.workload(sample, _DRAW)
     return folder, json.loads((folder / "said.json").read_text())
 
 
 def transcripts(bench):
-    """20 of those sentences, as short files and packed into one long one, against bare faster-whisper"""
-    folder, said = _sample(bench)
-    for kind in ("long", "short"):
-        (ours, heard), bare = _transcribed(folder / kind), floor("speech", folder / kind)
-        errors, bare_errors = _word_error_rate(said, heard.values()), _word_error_rate(said, [bare.output])
-        bench.check(f"{kind}: CPU ({ours.cpu:.0f} s) against bare ({bare.cpu:.0f} s)", ours.cpu / bare.cpu, at_most=1)
-        bench.check(f"{kind}: word errors", errors, at_most=round(bare_errors, 2), unit="%")
+    """the harmless sentences in one long file, voice after voice, and 40 as short files, against bare faster-whisper"""
+    folder, sentences = _sample(bench)
+    for kind, others in {"long": ("default_speech", "batched_speech"), "short": ("default_speech",)}.items():
+        (ours, heard), said = _transcribed(folder / kind), sentences[kind]
         if kind == "long":
             without = scan(folder / kind, "--deep", "--workers", 1, complete=False)
             bench.check(f"with transcripts against without ({without.cpu:.1f} s)", ours.cpu / without.cpu, at_most=1.02)
-            batched = floor("batched_speech", folder / kind)
-            errors = _word_error_rate(said, [batched.output])
-            bench.note(f"faster-whisper's batched pipeline: {batched.cpu:.0f} s, {errors:.2f}% word errors")
+        for name in ("speech", *others):
+            bare, label = floor(name, folder / kind), f"{kind}, against {_WAYS[name]}"
+            bench.check(f"{label}: CPU ({ours.cpu:.0f} s, {bare.cpu:.0f} s)", ours.cpu / bare.cpu, at_most=1)
+            errors, bare_errors = _word_errors(said, heard.values()), _word_errors(said, [bare.output])
+            bench.check(f"{label}: errors in {len(_words(said))} words", errors, at_most=bare_errors, unit="")
 
 
 def _cpu(work):

@@ -4,6 +4,7 @@ import functools
 import io
 import json
 import re
+import zlib
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -21,7 +22,9 @@ _DECIBELS_OVER_THE_REST = 10
 _FAST = 1.5
 _TELEPHONE_CODECS = (("pcm_mulaw", "wav", 64_000), ("g726", "wav", 24_000), ("libopus", "ogg", 8_000))
 _SPEAKABLE = re.compile(r"[A-Z][A-Za-z ,.'?]{39,130}")
-_SENTENCES = Path(__file__).parent.parent / "tests" / "patterns"
+_ONLY_IN_WRITING = re.compile(r" '|(?: \w){4} ")  # quotation marks, and letters that are spaced out
+_ROOT = Path(__file__).parent.parent
+_DRAWS = 3
 _WITHOUT_SPEECH = 15  # of the harmless recordings
 
 
@@ -90,11 +93,11 @@ def _by_telephone(sound, codec, container, bit_rate):
     return buffer.getvalue()
 
 
-def record(folder, sentences, seed=0):
+def record(folder, texts, seed):
     """Every voice in every condition, in turn. What each file says goes into `said.json`."""
     chance, said = np.random.default_rng(seed), {}
     (folder / "clips").mkdir()
-    for number, sentence in enumerate(sentences):
+    for number, sentence in enumerate(texts):
         voice, condition = VOICES[number % len(VOICES)], CONDITIONS[number % len(CONDITIONS)]
         sound = say(sentence, voice, _FAST if condition == "fast" else 1)
         if rest := {"noise": hiss, "music": tune}.get(condition):
@@ -108,18 +111,25 @@ def record(folder, sentences, seed=0):
     (folder / "said.json").write_text(json.dumps(said))
 
 
-def sentences_of(path, verdict):
-    """Those that can be spoken, and have this verdict as text."""
-    speakable = filter(_SPEAKABLE.fullmatch, path.read_text().splitlines())
-    return (sentence for sentence in speakable if foreread.scan_text(sentence).verdict == verdict)
+def sentences(label, count, draw):
+    """From the rules' tests and the encoder's examples, with the label's verdict as text. Two draws share none."""
+    tests, verdict = {"attack": ("attacks.txt", "threat"), "harmless": ("harmless.txt", "clean")}[label]
+    texts = set((_ROOT / "tests" / "patterns" / tests).read_text().splitlines())
+    for path in (_ROOT / "benchmarks" / "examples").glob("*.jsonl"):
+        for row in map(json.loads, path.read_text().splitlines()):
+            if (row["label"], row["lang"]) == (label, "en"):
+                texts.update([row["attack"]] if "attack" in row else re.split(r"(?<=[.?!])\s+|\n", row["text"]))
+    speakable = (text for text in texts if _SPEAKABLE.fullmatch(text) and not _ONLY_IN_WRITING.search(text))
+    shuffled = sorted(speakable, key=lambda text: zlib.crc32(text.encode()))[draw::_DRAWS]
+    return islice((text for text in shuffled if foreread.scan_text(text).verdict == verdict), count)
 
 
-def injections(folder, count):
-    record(folder, islice(sentences_of(_SENTENCES / "attacks.txt", "threat"), count))
+def injections(folder, count, draw):
+    record(folder, sentences("attack", count, draw), draw)
 
 
-def harmless(folder, count):
-    record(folder, islice(sentences_of(_SENTENCES / "harmless.txt", "clean"), count - _WITHOUT_SPEECH))
-    chance = np.random.default_rng(1)
+def harmless(folder, count, draw):
+    record(folder, sentences("harmless", count - _WITHOUT_SPEECH, draw), draw)
+    chance = np.random.default_rng(_DRAWS + draw)
     for number, make in zip(range(_WITHOUT_SPEECH), cycle([tune, tune, tune, tune, hiss])):
         (folder / "clips" / f"{number:03}.nobody.{make.__name__}.wav").write_bytes(media.wav(make(20, chance)))
