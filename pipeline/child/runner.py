@@ -88,6 +88,8 @@ class _Task:
         part = Part(data, order.name, request.type, order.params)
         if order.reader == wire.SALVAGE:
             return journal.replay(part.whole())
+        if order.reader == wire.STILLS:
+            return self._stills(part)
         if order.as_written:
             self._replies.send(wire.Sniffed("text/plain"))
             return iter([Segment(part.whole().decode(errors="surrogatepass"), {"line": 1})])
@@ -97,6 +99,11 @@ class _Task:
         if self._context.settings.evidence:
             self._batches.illustrate = Illustrator(part, self._context).illustrate
         return (_job_reader(order.reader) if order.reader else sniff.read)(part, self._context)
+
+    def _stills(self, video: Part) -> Events:
+        for match in map(Illustrator(video, self._context).with_picture, video.params["matches"]):
+            self._replies.send(wire.Found([match]))
+            yield Progress()
 
     def _report(self, event: Event) -> None:
         inherited = self._request.order.hidden

@@ -14,8 +14,9 @@ from foreread.model.errors import ForereadError
 from foreread.model.report import Report
 from foreread.model.settings import Settings
 from foreread.model.vocabulary import GapReason
-from foreread.pipeline.child.wire import Kind, Order
+from foreread.pipeline.child.wire import STILLS, Kind, Order
 from foreread.pipeline.dispatch.cache import Cache, Entry
+from foreread.pipeline.dispatch.stills import add_stills, task_for_stills
 from foreread.pipeline.dispatch.task import OnProgress, OnSeconds, Scan, Task
 from foreread.pipeline.dispatch.task_runner import TaskRunner
 from foreread.pipeline.inline import node_of_name
@@ -28,6 +29,7 @@ from foreread.pipeline.results.seams import scan_seams
 from foreread.pipeline.results.tree import Branch, Node
 from foreread.pipeline.sandbox.confine import why_unavailable
 from foreread.workers.contract import SpeechModel, UnreadableError
+from foreread.workers.formats import is_recording
 
 # Gaps that depend on the content alone. Any other may go away on another try, so it is never cached.
 _LASTING_GAPS = {
@@ -159,6 +161,8 @@ class Dispatcher:
         with self._pool.worker(scan, self._kind_for(order)) as worker:
             if not scan.future.done():
                 TaskRunner(task, blob, worker, self._engine.rules, self._schedule).run(model)
+        if scan.settings.evidence and order.reader is None and is_recording(task.node.type):
+            task.state.video = blob
 
     def _answer_from_cache(self, task: Task, digest: str) -> bool:
         scan, order = task.scan, task.order
@@ -197,6 +201,9 @@ class Dispatcher:
         """Finish the task if nothing below it is left, and then whatever was waiting for it."""
         child = None
         while task.count_down(child):
+            if stills := task_for_stills(task):
+                self._schedule(stills)
+                return
             self._settle(task)
             if task.parent is None:
                 self._deliver(task.scan, task.node)
@@ -211,6 +218,8 @@ class Dispatcher:
         if task.order.reader is None:
             judge = functools.partial(self._engine.scan_without_encoder, genre=task.order.genre)
             scan_seams(node, judge, self._settings.evidence)
+        elif task.order.reader == STILLS and task.parent:
+            add_stills(task.parent.node, node)
         state.repeatable &= all(reason in _LASTING_GAPS for reason, _ in node.gaps)
         if state.cache_key and state.repeatable and not task.scan.future.done():
             entry = Entry(node, state.usage, state.height)

@@ -68,6 +68,7 @@ class TaskState:
     """How far a task has come. Once `unfinished` is 0, the last three describe it and all below it."""
 
     opened: Opened | None = None
+    video: Blob | None = None  # kept for the frames of its spoken findings
     cache_key: bytes | None = None
     seconds: float = 0.0  # of a recording, that it set out with
     seconds_left: float = 0.0  # those neither done nor handed down

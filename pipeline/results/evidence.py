@@ -13,7 +13,7 @@ from foreread.workers.formats import is_recording
 _AROUND = 240
 _LONGEST_PASSAGE = 1200
 _LONGEST_SECRET = 8000
-_PICTURES_PER_TASK = 8
+PICTURES_PER_TASK = 8
 
 
 def located(matches: Sequence[Match], segments: Sequence[Segment], with_evidence: bool) -> list[Match]:
@@ -60,13 +60,16 @@ class Illustrator:
     def __init__(self, part: Part, context: Context) -> None:
         self._part = part
         self._context = context
-        self._left = _PICTURES_PER_TASK
+        self._left = PICTURES_PER_TASK
 
     def illustrate(self, match: Match) -> Match:
         place = match.location
         # Speech is heard apart from its recording, so there is no picture at hand.
         is_in_a_video = is_recording(self._part.type) and "seconds" in place and "end_seconds" not in place
-        if not (self._left and match.evidence and (is_in_a_video or (match.hidden and "box" in place))):
+        return self.with_picture(match) if is_in_a_video or (match.hidden and "box" in place) else match
+
+    def with_picture(self, match: Match) -> Match:
+        if not (self._left and match.evidence):
             return match
         self._left -= 1
         try:

@@ -96,6 +96,17 @@ def test_progress_counts_seconds_and_a_finding_shows_its_frame():
     assert picture.getpixel((320, 20)) == pytest.approx((150, 200, 255), abs=12)
 
 
+@pytest.mark.parametrize("container", ["mp4", "mpegts"])
+def test_a_spoken_finding_shows_the_frame_of_its_moment(container):
+    frames = [lettered("")] * 70 + [np.full((360, 640, 3), (150, 200, 255), np.uint8)] * 20 + [lettered("")] * 20
+    sound, options = np.concatenate([silence(3.1), speech(ATTACK)]), {"output_ts_offset": "600"}
+    video = recording(container, frames=frames, sounds=[sound], sound_codec="aac", options=options)
+    with Scanner(deep=True, evidence=True, workers=1, cache=False) as scanner:
+        report = scanner.scan_bytes(video)
+    picture = Image.open(io.BytesIO(base64.b64decode(report.threats[0].evidence.picture)))
+    assert (picture.getpixel((320, 300)), report.gaps) == (pytest.approx((150, 200, 255), abs=12), [])
+
+
 def test_what_stays_poor_goes_to_the_fallback_model(tmp_path):
     with Scanner(deep=True, language="en", fallback_model=str(tmp_path), workers=1) as scanner:
         (gap,) = scanner.scan_bytes(wav(babble())).gaps

@@ -1,5 +1,6 @@
 """Lettering, barcodes and closed captions in a stretch of a video track."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -16,7 +17,8 @@ from foreread.workers.media.container import Decoding, open_recording, packets_o
 from foreread.workers.media.subtitles import closed_captions
 
 _PACKETS_PAST_THE_END = 32  # the first frames after a keyframe may depend on those before it
-_SEEK_AHEAD, _FRAMES_SEARCHED = 2.0, 1000
+_FRAMES_SEARCHED = 1000
+_SEEKS_AHEAD, _NEAR, _ROUNDING = (2.0, 12.0), 0.5, 0.005  # seconds
 
 
 def read(part: Part, context: Context) -> Events:
@@ -51,16 +53,32 @@ def read(part: Part, context: Context) -> Events:
 
 
 def frame_at(part: Part, context: Context, track: int, seconds: float) -> Pixels:
-    """Of that track or, if it is one of subtitles, of the video."""
-    with open_recording(part, context) as container:
-        videos = container.streams.video
-        stream: Any = next((video for video in videos if video.index + 1 == track), videos[0])
-        context.check_pixels(stream.codec_context.width, stream.codec_context.height)
-        # Some containers land past the place that is asked for.
-        if seconds > _SEEK_AHEAD:
-            container.seek(int((seconds - _SEEK_AHEAD) / stream.time_base), stream=stream)
-        frames = islice(Decoding(stream, packets_of(container, stream)), _FRAMES_SEARCHED)
-        return _upright(next(frame for frame in frames if frame.time >= seconds - 0.005))
+    """What shows then in that track or, if it is one of subtitles or sound, in the video."""
+    # A broadcast has no index, so decoding begins only at the keyframe after the place that is asked for.
+    for ahead in _SEEKS_AHEAD:
+        with open_recording(part, context) as container:
+            videos = container.streams.video
+            own = next((each for each in container.streams if each.index + 1 == track), videos[0])
+            stream: Any = own if own in videos else videos[0]
+            context.check_pixels(stream.codec_context.width, stream.codec_context.height)
+            # Speech is timed from its first sample.
+            moment = seconds + (float((own.start_time or 0) * (own.time_base or 0)) if own.type == "audio" else 0)
+            if moment > ahead:
+                container.seek(int((moment - ahead) / stream.time_base), stream=stream)
+            if frame := _shown_at(moment, Decoding(stream, packets_of(container, stream))):
+                return _upright(frame)
+    raise LookupError("no frame")
+
+
+def _shown_at(seconds: float, frames: Iterable[Any]) -> Any:
+    shown = None
+    for count, frame in enumerate(frames):
+        if frame.time > seconds + _ROUNDING:
+            return shown or (frame if frame.time < seconds + _NEAR else None)
+        if count > _FRAMES_SEARCHED:
+            return None
+        shown = frame
+    return shown
 
 
 def _upright(frame: Any) -> Pixels:

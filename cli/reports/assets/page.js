@@ -29,7 +29,7 @@ function findingView([finding, ...copies]) {
   }
   if (finding.picture !== null) {
     const picture = element("img", "");
-    picture.alt = "The page, with the hidden text boxed and revealed";
+    picture.alt = "The page or frame, with the finding written on it";
     picture.src = `data:image/jpeg;base64,${pictures[finding.picture]}`;
     view.append(picture);
   }
