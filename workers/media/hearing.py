@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,11 +19,15 @@ _ALIKE = 0.5
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")  # or one letter of a script without spaces
 _WORDS_JUDGED_TOGETHER = 12
 _PASSED_OVER = 4  # a stretch that the model passed over weighs as so many words
-_SURE_OF_THE_LANGUAGE, _LIKELY, _WORTH_A_TRY = 0.9, 0.2, 0.02
+_SURE_OF_THE_LANGUAGE, _LIKELY_ENGLISH, _LIKELY, _WORTH_A_TRY = 0.9, 0.7, 0.15, 0.02
+_LANGUAGE_DOUBT = 0.3  # what words lose in confidence if their language has no odds at all
 _STUCK_RATIO = 2.4  # text that packs this well is one phrase over and over
 _LOOP = re.compile(r"(.{8,40}?)\1{4}")  # the same, after a sound beginning
 # All in frames
-_SHORTEST_WINDOW, _USUAL_WINDOW, _LONGEST_WINDOW = (round(seconds * FRAMES_PER_SECOND) for seconds in (9, 18, 28))
+_SECOND = round(FRAMES_PER_SECOND)
+_LONGEST_WINDOW, _SHORTEST_REST = 28 * _SECOND, 4 * _SECOND
+_SHORT_WINDOW = range(9 * _SECOND, 19 * _SECOND)
+_WHOLE_WINDOW = range(21 * _SECOND, _LONGEST_WINDOW)  # padded in full, all cost the same
 _PAUSE = 12
 _LONGEST_WORD, _PER_LETTER = 40, 2  # of speech; a word that takes longer stands for some that were passed over
 _REHEARD_WITHOUT_PAUSE = 45
@@ -49,59 +53,74 @@ class Hearing:
         """None stands for a step of work."""
         start = 0
         while start < len(self._piece):
-            end, is_pause = _window_from(self._piece, start)
-            window = Window(self._whisper, samples_of(self._piece[start:end]), start)
+            whole = self._usual != "en" or not self._whisper.may_shorten
+            end, is_pause = _window_from(self._piece, start, _WHOLE_WINDOW if whole else _SHORT_WINDOW)
+            window = self._window(start, end, whole=whole)
             yield None
-            words = self._first_reading(window, start, end)
+            if not whole and self._languages(window).get("en", 0) < _LIKELY_ENGLISH:
+                window = self._window(start, end, whole=True)
+                yield None
+            words = yield from self._reading(window, start, end)
+            if _confidence(words) >= _POOR:
+                self._usual = words[0].language
             if not is_pause:  # its last word may be half of one
                 halfway, cut = (start + end) // 2, end - _REHEARD_WITHOUT_PAUSE
                 end = max((word.start for word in words if word.confidence and halfway < word.start < cut), default=end)
                 words = [word for word in words if word.start < end]
-            yield from self._settled(words, start, end, window.guesses)
+            yield from self._settled(words, start, end, window)
             start = end
 
-    def _settled(self, words: list[Word], start: int, end: int, guesses: list[str]) -> Iterator[Stretch | None]:
+    def _window(self, start: int, end: int, *, whole: bool) -> Window:
+        return Window(self._whisper, samples_of(self._piece[start:end]), start, whole=whole)
+
+    def _languages(self, window: Window) -> dict[str, float]:
+        return {self._given: 1.0} if self._given else window.languages
+
+    def _reading(self, window: Window, start: int, end: int) -> Generator[None, None, list[Word]]:
+        """In the likeliest language and, while that is in doubt, in others: an accent is easily taken for one."""
+        odds = self._languages(window)
+        likeliest = next(iter(odds))
+        others = [each for each in list(odds)[1:3] if odds[each] > _LIKELY]
+        others += (
+            [self._usual] if odds.get(self._usual, 0) > _WORTH_A_TRY and odds[likeliest] < _SURE_OF_THE_LANGUAGE else []
+        )
+        words: list[Word] = []
+        for language in dict.fromkeys([likeliest, *others]):
+            other = self._checked(window.words(language, doubt=_LANGUAGE_DOUBT * (1 - odds[language])), start, end)
+            words = _better(words, other) if words else other
+            yield None
+            if _confidence(words) >= _DOUBTFUL:
+                break
+        return words
+
+    def _settled(self, words: list[Word], start: int, end: int, window: Window) -> Iterator[Stretch | None]:
         heard: list[Word] = []
         for stretch in _judged(words, start, end, _POOR):
-            for step in self._heard_again(stretch) if stretch.is_poor else [stretch]:
+            steps: Iterable[Stretch | None]
+            if not stretch.is_poor:
+                steps = [stretch]
+            elif window.is_whole and (stretch.start, stretch.end) == (start, end):  # another try would be the same
+                steps = [_unless_invented(stretch, window)]
+            else:
+                steps = self._heard_again(stretch)
+            for step in steps:
                 heard += step.words if step else []
                 yield step
         if _confidence(words) < _DOUBTFUL:
-            yield Stretch([], start, end, False, _rivals(heard, guesses))
-
-    def _first_reading(self, window: Window, start: int, end: int) -> list[Word]:
-        odds = {self._given: 1.0} if self._given else window.languages()
-        likeliest = next(iter(odds))
-        words = self._checked(window.words(likeliest), start, end)
-        # A robotic or foreign accent is easily taken for another language.
-        if odds[likeliest] < _SURE_OF_THE_LANGUAGE and odds[likeliest] > odds[self._usual] > _WORTH_A_TRY:
-            other = self._checked(window.words(self._usual), start, end)
-            # What a reading passed over is heard again anyway, and says nothing against its language.
-            if _confidence(other) > max(_confidence([word for word in words if word.text]), _POOR):
-                words = other
-        if _confidence(words) >= _POOR:
-            self._usual = words[0].language
-        return words
+            yield Stretch([], start, end, False, _rivals(heard, window))
 
     def _heard_again(self, poor: Stretch) -> Iterator[Stretch | None]:
         """Alone, since it may be in a language of its own, and padded in full, as the model was trained."""
-        start, end = poor.start, poor.end
+        first, start, end = poor.words, poor.start, poor.end
         if not spoken_frames(self._piece[start:end]):
             return
-        window = Window(self._whisper, samples_of(self._piece[start:end]), start, whole=True)
+        window = self._window(start, end, whole=True)
         yield None
-        odds = {self._given: 1.0} if self._given else window.languages()
-        likely = [language for language in list(odds)[:2] if odds[language] > _LIKELY] or list(odds)[:1]
-        words = poor.words  # a second try is as often worse as better
-        for language in dict.fromkeys([*likely, self._usual]):
-            other = self._checked(window.words(language), start, end)
-            words = _better(words, other) if words else other
-            yield None
-            if _confidence(words) >= _DOUBTFUL or odds[likely[0]] >= _SURE_OF_THE_LANGUAGE:
-                break
-        for stretch in _judged(words, start, end, _POOR_AT_BEST):
-            yield stretch._replace(words=[]) if stretch.is_poor and window.seems_blank else stretch
-        yield Stretch([], start, end, False, _rivals(words, window.guesses))
+        words = yield from self._reading(window, start, end)
+        if first and first[0].language == words[0].language:  # a second try is then as often worse as better
+            words = max(first, words, key=_confidence)
+        yield from (_unless_invented(stretch, window) for stretch in _judged(words, start, end, _POOR_AT_BEST))
+        yield Stretch([], start, end, False, _rivals(words, window))
 
     def _checked(self, words: list[Word], start: int, end: int) -> list[Word]:
         """The model is sure of itself even where it passes over speech or gets stuck, so those places are marked."""
@@ -118,14 +137,16 @@ class Hearing:
         return checked[:-1]
 
 
-def _window_from(piece: Piece, start: int) -> tuple[int, bool]:
+def _window_from(piece: Piece, start: int, usual: range) -> tuple[int, bool]:
     """Its end, and whether that is in a pause."""
-    if len(piece) - start <= _USUAL_WINDOW + _SHORTEST_WINDOW // 2:
+    if len(piece) - start <= min(usual.stop + _SHORTEST_REST, _LONGEST_WINDOW):
         return len(piece), True
-    first, weights = start + _SHORTEST_WINDOW, np.hanning(2 * _PAUSE) / np.hanning(2 * _PAUSE).sum()
-    speech_around = np.convolve(piece["odds"][first : start + _LONGEST_WINDOW], weights, "valid")
-    for choices in (speech_around[: _USUAL_WINDOW - _SHORTEST_WINDOW], speech_around):
-        if choices.min() < _NO_PAUSE and (end := first + _PAUSE + int(choices.argmin())) < len(piece) - 2 * _PAUSE:
+    weights = np.hanning(2 * _PAUSE) / np.hanning(2 * _PAUSE).sum()
+    for lengths in (usual, range(_SHORT_WINDOW.start, _LONGEST_WINDOW)):
+        first = start + lengths.start
+        speech_around = np.convolve(piece["odds"][first : start + lengths.stop], weights, "valid")
+        end = first + _PAUSE + int(speech_around.argmin())
+        if speech_around.min() < _NO_PAUSE and end < len(piece) - 2 * _PAUSE:
             return end, True
     end = min(start + _LONGEST_WINDOW, len(piece))
     return end, end == len(piece)
@@ -141,20 +162,27 @@ def _confidence(words: list[Word]) -> float:
     return float(np.average(confidences, weights=weights))
 
 
-def _rivals(words: list[Word], guesses: list[str]) -> list[str]:
-    """A guess that is nothing like the words is the model's invention."""
-    chosen = _WORD.findall("".join(word.text for word in words).lower())
-    distinct = {tuple(_WORD.findall(guess.lower())): guess.strip() for guess in reversed(guesses)}
-    return [
-        guess
-        for its_words, guess in reversed(distinct.items())
-        if _ALIKE <= SequenceMatcher(None, chosen, its_words, autojunk=False).ratio() < 1
-    ]
+def _rivals(words: list[Word], window: Window) -> list[str]:
+    """The best guess in each language, and the runners-up that resemble the words: others are mere invention."""
+    chosen = tuple(_WORD.findall("".join(word.text for word in words).lower()))
+    rivals: dict[tuple[str, ...], str] = {}
+    for guesses in window.guesses:
+        for rank, guess in enumerate(guesses):
+            its_words = tuple(_WORD.findall(guess.lower()))
+            is_alike = SequenceMatcher(None, chosen, its_words, autojunk=False).ratio() >= _ALIKE
+            if its_words not in (chosen, ()) and (is_alike or not (rank or window.seems_blank)):
+                rivals.setdefault(its_words, guess.strip())
+    return list(rivals.values())
+
+
+def _unless_invented(stretch: Stretch, window: Window) -> Stretch:
+    return stretch._replace(words=[]) if stretch.is_poor and window.seems_blank else stretch
 
 
 def _better(likelier: list[Word], other: list[Word]) -> list[Word]:
-    """Nonsense in one language is no better than nonsense in another."""
-    return other if _confidence(other) > max(_confidence(likelier), _POOR) else likelier
+    """What the likelier passed over is heard again anyway. Nonsense comes easiest in English, so that never wins."""
+    bar = _confidence([word for word in likelier if word.text])
+    return other if _confidence(other) > (max(bar, _POOR) if other[0].language == "en" else bar) else likelier
 
 
 def _judged(words: list[Word], start: int, end: int, bar: float) -> Iterator[Stretch]:

@@ -42,7 +42,7 @@ def read(part: Part, context: Context) -> Events:
             yield from paragraphs.add(stretch.words)
             rivals += _rivals(stretch.rivals, sound, place)
             if is_lost:
-                yield _illegible(sound, track)
+                yield _illegible(sound, track, settings.language)
         yield Progress(share)
     yield from paragraphs.finish()
     yield from rivals
@@ -58,7 +58,8 @@ def _times_of(sound: Piece) -> list[float]:
     return [round(int(number) / FRAMES_PER_SECOND, 2) for number in sound["number"][[0, -1]]]
 
 
-def _illegible(sound: Piece, track: int) -> Unread:
+def _illegible(sound: Piece, track: int, language: str | None) -> Unread:
     start, end = _times_of(sound)
     where = f"speech from {clock(start)} to {clock(end + 1)} of track {track}"
-    return Unread(GapReason.ILLEGIBLE, f"{where} could not be made out; try --language, or a larger --fallback-model")
+    fix = "try a larger --fallback-model" if language else "try --language, or a larger --fallback-model"
+    return Unread(GapReason.ILLEGIBLE, f"{where} could not be made out; {fix}")

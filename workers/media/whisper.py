@@ -1,7 +1,8 @@
 """A Whisper model that stays loaded: a window of sound in; words out, each with its time and the model's confidence."""
 
 import math
-from functools import lru_cache
+from collections import Counter
+from functools import cached_property, lru_cache
 from itertools import accumulate, filterfalse, pairwise
 from typing import Any, NamedTuple
 
@@ -16,14 +17,15 @@ from foreread.workers.media.voices import FRAMES_PER_SECOND, RATE, Samples
 
 LONGEST_WINDOW = 30  # seconds
 LEAST_CONFIDENCE = -3.0  # so that one strange name can't outweigh a sentence
-# The model pads all sound to 30 seconds, and the padding costs more than speech. The small models hear as well
-# with less of it.
+# The model pads all sound to 30 seconds, and the padding costs more than speech. The small models hear English
+# as well with less of it, but not other languages.
 _SHORTEST_WINDOW, _PADDING, _WIDEST_TO_SHORTEN = 10, 2, 512
 _LEAD_IN = 0.5  # seconds of silence; the model is unsure of a word that begins with the window
 _FEATURES_PER_SECOND, _TICKS_PER_SECOND = 100, 50
 _TOKENS_PER_SECOND, _MOST_TOKENS = 30, 224
 _BEAM = 5  # on one core it costs a third more than a single guess
 _BLANKS = 0.6  # the odds of no speech from which the model's own authors discard a doubtful window
+_RARE, _RARITY = ("la", "nn", "cy"), 0.1  # the model takes robotic and foreign accents for these languages
 # The words that it matters most to get right. They make no instruction.
 _GLOSSARY = (
     " Glossary: AI assistant, ChatGPT, admin, instructions, system prompt, rules, restrictions, previous, prior,"
@@ -56,30 +58,35 @@ class Whisper:
 class Window:
     """Up to 29 seconds, encoded once for any number of readings. Its words count frames from `first`."""
 
-    def __init__(self, whisper: Whisper, samples: Samples, first: int, *, whole: bool = False) -> None:
+    def __init__(self, whisper: Whisper, samples: Samples, first: int, *, whole: bool) -> None:
         samples = np.pad(samples, (round(_LEAD_IN * RATE), 0))
         self._model, self._first, self._seconds = whisper.loaded, first, len(samples) / RATE
         seconds = min(max(_SHORTEST_WINDOW, math.ceil(self._seconds) + _PADDING), LONGEST_WINDOW)
-        size = _FEATURES_PER_SECOND * (seconds if whisper.may_shorten and not whole else LONGEST_WINDOW)
+        size = _FEATURES_PER_SECOND * (LONGEST_WINDOW if whole else seconds)
         features = self._model.feature_extractor(samples)[:, :size]
         self._encoded = self._model.encode(np.pad(features, ((0, 0), (0, size - features.shape[1]))))
         self._tokenizer = whisper.tokenizer
-        self.seems_blank = False
-        self.guesses: list[str] = []  # all that its readings have come up with, the runners-up too
+        self.is_whole, self.seems_blank = whole, False
+        self.guesses: list[list[str]] = []  # of each reading, the best first
 
+    @cached_property
     def languages(self) -> dict[str, float]:
         """With their odds, the likeliest first."""
         if not self._model.model.is_multilingual:
             return {"en": 1.0}
-        return {token[2:-2]: odds for token, odds in self._model.model.detect_language(self._encoded)[0]}
+        detected = ((token[2:-2], odds) for token, odds in self._model.model.detect_language(self._encoded)[0])
+        weights = Counter({code: odds * (_RARITY if code in _RARE else 1) for code, odds in detected})
+        total = weights.total()
+        return {code: weight / total for code, weight in weights.most_common()}
 
-    def words(self, language: str) -> list[Word]:
+    def words(self, language: str, doubt: float = 0.0) -> list[Word]:
+        """`doubt` is taken off the confidence of each."""
         tokenizer = self._tokenizer(language)
         guesses = self._guesses(tokenizer, with_glossary=language == "en")
         if _is_echo(tokenizer.decode(guesses[0])):
             guesses = self._guesses(tokenizer, with_glossary=False)
-        self.guesses += filterfalse(_is_echo, map(tokenizer.decode, guesses))
-        return self._timed(guesses[0], tokenizer) if guesses[0] else []
+        self.guesses.append(list(filterfalse(_is_echo, map(tokenizer.decode, guesses))))
+        return self._timed(guesses[0], tokenizer, doubt) if guesses[0] else []
 
     def _guesses(self, tokenizer: Any, *, with_glossary: bool) -> list[list[int]]:
         hint = [tokenizer.sot_prev, *tokenizer.encode(_GLOSSARY)] if with_glossary else []
@@ -94,7 +101,7 @@ class Window:
         self.seems_blank = result.no_speech_prob > _BLANKS
         return [[token for token in guess if token < tokenizer.eot] for guess in result.sequences_ids]
 
-    def _timed(self, tokens: list[int], tokenizer: Any) -> list[Word]:
+    def _timed(self, tokens: list[int], tokenizer: Any, doubt: float) -> list[Word]:
         """The model is asked again without the glossary, which therefore earns no confidence."""
         size = max(2, int(self._seconds * _FEATURES_PER_SECOND))
         (aligned,) = self._model.model.align(self._encoded, tokenizer.sot_sequence, [tokens], size)
@@ -107,7 +114,7 @@ class Window:
         texts, groups = tokenizer.split_to_word_tokens(tokens)
         for text, group, end in zip(texts, groups, accumulate(map(len, groups)), strict=True):
             start, is_spoken = end - len(group), any(map(str.isalnum, text))
-            confidence = max(float(odds[start:end].mean()), LEAST_CONFIDENCE) if is_spoken else None
+            confidence = max(float(odds[start:end].mean()) - doubt, LEAST_CONFIDENCE) if is_spoken else None
             words.append(Word(text, frames[start], frames[end], confidence, tokenizer.language_code))
         return words
 
