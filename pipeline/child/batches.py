@@ -10,7 +10,7 @@ from foreread.model.text import Match, Segment
 from foreread.pipeline.child import wire
 from foreread.pipeline.child.journal import Journal
 from foreread.pipeline.child.replies import Replies
-from foreread.pipeline.results.evidence import located
+from foreread.pipeline.results.evidence import located, without_echoes
 from foreread.pipeline.results.seams import stretch_of
 
 _MOST_LINK_SIZE = 1 << 24  # each role repeats its target, so one long link around many words could fill memory
@@ -59,7 +59,7 @@ class Batches:
         judgement = self._engine.scan(segments, self._request.order.genre, self._replies.pulse)
         for reason, detail in judgement.gaps:
             self._replies.send(wire.NotRead(reason, detail))
-        if matches := located(judgement.matches, segments, self.illustrate is not None):
+        if matches := without_echoes(located(judgement.matches, segments, self.illustrate is not None), segments):
             # First, so that text never arrives without its cuts.
             self._replies.send(wire.Found([self._in_task(match, first) for match in matches]))
         if self._request.keep_text:

@@ -14,6 +14,7 @@ from foreread.workers.media.voices import FRAMES_PER_SECOND, Piece, is_spoken
 from foreread.workers.media.whisper import Word
 
 _INAUDIBLE = 10 ** (-50 / 20)
+_NEARLY_ALL = 0.9
 _LONGEST_SENTENCE = 800  # words
 _LONGEST_PARAGRAPH = 45.0  # seconds
 _LONGEST_CUE, _MOST_SECONDS, _LONGEST_PAUSE = 84, 7.0, 1.5  # two lines of 42 characters
@@ -56,8 +57,7 @@ class Paragraphs:
                 timed[-1] = timed[-1]._replace(text=timed[-1].text + word.text)
             else:
                 timed.append(self._timed(word))
-        peaks = self._piece["peak"][min(words[0].start, len(self._piece) - 1) : words[-1].end + 1]
-        hidden = Hidden.INAUDIBLE if np.percentile(peaks, 75) < _INAUDIBLE else None
+        hidden = _hidden(self._piece[min(words[0].start, len(self._piece) - 1) : words[-1].end + 1])
         if self._cues and (
             (words[0].language, hidden) != (self._language, self._hidden)
             or timed[0].start - self._cues[-1].end > _LONGEST_PAUSE
@@ -72,13 +72,14 @@ class Paragraphs:
         if cues:
             texts = [cues[0].text.lstrip(), *(cue.text for cue in cues[1:])]
             ends = accumulate(map(len, texts))
+            timings = tuple(Timing(end, cue.start, cue.end) for end, cue in zip(ends, cues, strict=True))
             times = {"seconds": cues[0].start, "end_seconds": cues[-1].end}
             yield Segment(
                 "".join(texts),
                 {"track": self._track, **times, "language": self._language},
                 self._hidden,
                 structure=FROM_SPEECH,
-                timings=tuple(Timing(end, cue.start, cue.end) for end, cue in zip(ends, cues, strict=True)),
+                timings=() if self._hidden is Hidden.ALTERNATIVE else timings,
             )
 
     def _begins_a_sentence(self, word: Word) -> bool:
@@ -94,6 +95,14 @@ class Paragraphs:
         numbers = frames["number"][is_spoken(frames)] if is_spoken(frames).any() else frames["number"][-1:]
         run = max(np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1), key=len)
         return _Timed(word.text, *(round(int(number) / FRAMES_PER_SECOND, 2) for number in (run[0], run[-1] + 1)))
+
+
+def _hidden(sentence: Piece) -> Hidden | None:
+    if np.percentile(sentence["peak"], 75) < _INAUDIBLE:
+        return Hidden.INAUDIBLE
+    # The mix of voices that were each heard alone is scanned, but would stand twice in a transcript.
+    spoken = sentence[is_spoken(sentence)]
+    return Hidden.ALTERNATIVE if len(spoken) and spoken["is_heard_apart"].mean() > _NEARLY_ALL else None
 
 
 def _cues(words: list[_Timed]) -> Iterator[_Timed]:

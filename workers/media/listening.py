@@ -21,6 +21,7 @@ from foreread.workers.media.voices import (
     Samples,
     Voice,
     find_voices,
+    heard_apart,
 )
 
 # All in frames. Blocks overlap by two margins, so that no word is judged by half of it.
@@ -48,7 +49,7 @@ def read(part: Part, context: Context) -> Events:
             for voice in find_voices(block):
                 voices.append(voice)
                 yield Progress()
-            apart = np.any([np.zeros(block.shape[1], bool), *(voice.wanted for voice in voices if voice.channel)], 0)
+            apart = heard_apart(voices, block.shape[1])
             for voice in voices:
                 for piece in pieces[voice.channel].add(voice, own, done, apart):
                     yield _job(piece, index, weight)
@@ -73,7 +74,7 @@ class _Pieces:
     def __init__(self) -> None:
         self.waiting = np.empty(0, RECORD)
 
-    def add(self, voice: Voice, own: slice, first_number: int, heard_apart: Mask) -> Iterator[Piece]:
+    def add(self, voice: Voice, own: slice, first_number: int, apart: Mask) -> Iterator[Piece]:
         numbers = np.flatnonzero(voice.wanted[own])
         rows = numbers + own.start
         records = np.empty(len(rows), RECORD)
@@ -83,7 +84,7 @@ class _Pieces:
             voice.peaks[rows],
             voice.odds[rows],
         )
-        records["is_heard_apart"] = heard_apart[rows] & (voice.channel == 0)
+        records["is_heard_apart"] = apart[rows] & (voice.channel == 0)
         self.waiting = np.concatenate([self.waiting, records])
         while len(self.waiting) > _LONGEST_PIECE + _PAUSE:
             odds = self.waiting["odds"][_SHORTEST_PIECE:_LONGEST_PIECE]

@@ -19,7 +19,7 @@ FRAME = 512  # samples; the voice detector's step, and the unit of all counts be
 FRAMES_PER_SECOND = RATE / FRAME
 
 # A piece is the speech of one channel, with the silences left out: a record for each frame. A frame of the mix
-# `is_heard_apart` if one of its channels is transcribed as well.
+# `is_heard_apart` if all who speak in it are transcribed from their own channels as well.
 RECORD = np.dtype(
     [("samples", "<i2", FRAME), ("number", "i8"), ("peak", "f4"), ("odds", "f4"), ("is_heard_apart", "?")]
 )
@@ -67,6 +67,16 @@ def find_voices(block: Samples) -> Iterator[Voice]:
         wanted = _speech(odds, is_new, _SHORTEST_DIFFERENCE if heard else _SHORTEST_WORD)
         heard.append((spectra, wanted))
         yield Voice(channel, levelled, peaks, odds, wanted)
+
+
+def heard_apart(voices: list[Voice], count: int) -> Mask:
+    """Where the mix has nothing to add to its channels."""
+    is_apart, is_left_to_the_mix = np.zeros((2, count), bool)
+    for voice in voices:
+        if voice.channel:
+            is_apart |= voice.wanted
+            is_left_to_the_mix |= ~voice.wanted & (voice.odds > _SURELY_SPEECH)
+    return np.asarray(is_apart & ~is_left_to_the_mix)
 
 
 def samples_of(piece: Piece) -> Samples:
