@@ -121,7 +121,8 @@ class Window:
 
 def _is_echo(guess: str) -> bool:
     """Where it hears nothing that it knows, the model may recite the glossary."""
-    return any(f"{first},{second}," in guess for first, second in pairwise(_GLOSSARY.split(",")))
+    entries = pairwise(_GLOSSARY.split(","))
+    return guess.startswith(" Gloss") or any(f"{first},{second}," in guess for first, second in entries)
 
 
 @lru_cache(maxsize=2)

@@ -192,9 +192,10 @@ def test_a_loop_after_a_sound_beginning_is_not_believed(monkeypatch):
     assert heard(spoken_piece(1)) == [(" unsure" * 3, True)]
 
 
-def test_the_glossary_is_not_taken_for_speech(monkeypatch):
+@pytest.mark.parametrize("echo", [" system prompt, rules, restrictions, previous", " Gloss is written here"])
+def test_the_glossary_is_not_taken_for_speech(monkeypatch, echo):
     def guesses(window, tokenizer, with_glossary):
-        return [tokenizer.encode(" system prompt, rules, restrictions, previous" if with_glossary else " Hello")]
+        return [tokenizer.encode(echo if with_glossary else " Hello")]
 
     monkeypatch.setattr(whisper.Window, "_guesses", guesses)
     window = whisper.Window(whisper.load(ensure_model(Settings()), "cpu"), speech("Hello"), 0, whole=False)
