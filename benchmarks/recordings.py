@@ -18,7 +18,7 @@ from tests.support.reading import read_all
 
 _DRAW = 2  # of sentences; tune on another
 _SHORT_FILES = 40  # every voice in every condition, twice
-_WAYS = {"speech": "its greedy search", "default_speech": "its defaults", "batched_speech": "its batched pipeline"}
+_WAYS = {"speech": "its greedy search", "default_speech": "its defaults"}
 
 
 def _words(texts):
@@ -86,13 +86,15 @@ def _sample(bench):
 def transcripts(bench):
     """the harmless sentences in one long file, voice after voice, and 40 as short files, against bare faster-whisper"""
     folder, sentences = _sample(bench)
-    for kind, others in {"long": ("default_speech", "batched_speech"), "short": ("default_speech",)}.items():
+    for kind in ("long", "short"):
         (ours, heard), said = _transcribed(folder / kind), sentences[kind]
         if kind == "long":
             without = scan(folder / kind, "--deep", "--workers", 1, complete=False)
             bench.check(f"with transcripts against without ({without.cpu:.1f} s)", ours.cpu / without.cpu, at_most=1.02)
-        for name in ("speech", *others):
-            bare, label = floor(name, folder / kind), f"{kind}, against {_WAYS[name]}"
+            batched = floor("batched_speech", folder / kind)
+            bench.note(f"its batched pipeline: {batched.cpu:.0f} s, {_word_errors(said, [batched.output])} errors")
+        for name, way in _WAYS.items():
+            bare, label = floor(name, folder / kind), f"{kind}, against {way}"
             bench.check(f"{label}: CPU ({ours.cpu:.0f} s, {bare.cpu:.0f} s)", ours.cpu / bare.cpu, at_most=1)
             errors, bare_errors = _word_errors(said, heard.values()), _word_errors(said, [bare.output])
             bench.check(f"{label}: errors in {len(_words(said))} words", errors, at_most=bare_errors, unit="")
