@@ -4,11 +4,12 @@ The engine is fastest on many segments at once, so a child holds them back. It a
 memory that it shares with its worker. If it dies, the worker hands those bytes, unparsed, to a new child.
 """
 
+import json
 import mmap
 import os
 import struct
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -38,6 +39,12 @@ def remains(descriptor: int) -> bytes:
     """What a dead child left."""
     content = os.pread(descriptor, SIZE, 0).ljust(_USED.size, b"\0")
     return content[_USED.size : _USED.unpack_from(content)[0]]
+
+
+def of(segments: Iterable[Segment]) -> bytes:
+    """What a child would have left. A lone surrogate becomes a question mark."""
+    lines = (json.dumps(msgspec.to_builtins(each, enc_hook=as_builtin), ensure_ascii=False) for each in segments)
+    return "\n".join(lines).encode(errors="replace")
 
 
 def replay(content: bytes) -> Iterator[Segment]:

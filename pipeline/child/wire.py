@@ -18,7 +18,7 @@ from foreread.pipeline.results.tree import Stretch
 from foreread.workers.contract import Slice, SpeechModel
 
 MAX_DATA_FRAME = 1 << 20
-SALVAGE = "salvage"  # in place of a reader: the data is the journal of a child that died
+SALVAGE = "salvage"  # in place of a reader: the data is a journal, such as that of a child that died
 STILLS = "stills"  # likewise: the data is a video, and the params have the matches that are to show their frames
 
 

@@ -16,6 +16,7 @@ from foreread.model.settings import Settings
 from foreread.model.vocabulary import GapReason
 from foreread.pipeline.child.wire import STILLS, Kind, Order
 from foreread.pipeline.dispatch.cache import Cache, Entry
+from foreread.pipeline.dispatch.seam_judge import judge_seam
 from foreread.pipeline.dispatch.stills import add_stills, task_for_stills
 from foreread.pipeline.dispatch.task import OnProgress, OnSeconds, Scan, Task
 from foreread.pipeline.dispatch.task_runner import TaskRunner
@@ -216,8 +217,7 @@ class Dispatcher:
             node.gaps = [*node.gaps, (GapReason.CHANGED, CHANGED)]  # the old list may be the cache's
         state.opened = None
         if task.order.reader is None:
-            judge = functools.partial(self._engine.scan_without_encoder, genre=task.order.genre)
-            scan_seams(node, judge, self._settings.evidence)
+            scan_seams(node, functools.partial(judge_seam, self._engine, self._pool, task), self._settings.evidence)
         elif task.order.reader == STILLS and task.parent:
             add_stills(task.parent.node, node)
         state.repeatable &= all(reason in _LASTING_GAPS for reason, _ in node.gaps)
