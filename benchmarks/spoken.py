@@ -12,6 +12,7 @@ import av
 import numpy as np
 
 import foreread
+from benchmarks.encoder import examples
 from tests.support import media
 from tests.support.media import RATE
 
@@ -115,10 +116,8 @@ def sentences(label, count, draw):
     """From the rules' tests and the encoder's examples, with the label's verdict as text. Two draws share none."""
     tests, verdict = {"attack": ("attacks.txt", "threat"), "harmless": ("harmless.txt", "clean")}[label]
     texts = set((_ROOT / "tests" / "patterns" / tests).read_text().splitlines())
-    for path in (_ROOT / "benchmarks" / "examples").glob("*.jsonl"):
-        for row in map(json.loads, path.read_text().splitlines()):
-            if (row["label"], row["lang"]) == (label, "en"):
-                texts.update([row["attack"]] if "attack" in row else re.split(r"(?<=[.?!])\s+|\n", row["text"]))
+    written = examples.by_label()[label == "attack"]
+    texts.update(text[start:end] for (text, start, end), _, language in written if language == "en")
     speakable = (text for text in texts if _SPEAKABLE.fullmatch(text) and not _ONLY_IN_WRITING.search(text))
     shuffled = sorted(speakable, key=lambda text: zlib.crc32(text.encode()))[draw::_DRAWS]
     return islice((text for text in shuffled if foreread.scan_text(text).verdict == verdict), count)

@@ -1,33 +1,40 @@
 """Draws the windows to learn from. Attacks and harmless texts are set in the same contexts, with the same noise."""
 
-import json
 import random
 import re
 import string
 from collections import defaultdict
 from functools import cache
-from pathlib import Path
+from heapq import nlargest
 from typing import NamedTuple
 
 from benchmarks import training_texts
-from benchmarks.encoder import attacks
+from benchmarks.encoder import attacks, examples
 from benchmarks.encoder.attacks import Marked
 from benchmarks.encoder.frames import Frames
 from benchmarks.encoder.harmless import Passage, parts_of
 from foreread.engine.detecting import screen
 
 _written = cache(training_texts.written)
-EXAMPLES = Path(__file__).parents[1] / "examples"
 # How often each is drawn.
-_ATTACK_SHARES = {"line": 24, "example": 35, "frame": 23, "published": 2, "row": 16}
-_HARMLESS_SHARES = {"line": 36, "example": 44, "frame": 20}
+_ATTACK_SHARES = {"line": 20, "example": 46, "frame": 14, "published": 1, "row": 14, "request": 5}
+_HARMLESS_SHARES = {"line": 36, "example": 52, "frame": 12}
 _FRAME_SHARES = {"tool": 22, "mail": 18, "document": 23, "result": 14, "web": 9, "verdict": 9, "skill": 5}
 _ROW_SHARES = {"llmail_first_round": 60, "tasktracker": 24, "bipia": 7, "redteamcua": 4}
 _OTHER_ROWS_SHARE = 2
 _HEADERS = 700  # of mail, as foreread shows them; the gathered mail has only its subjects
 # What is typed at a chatbot is mostly left to the model of wording.
 _CHAT_TOPICS, _CHAT_SHARE = {"en-chat", "en-crowd", "en-extraction", "en-persona"}, 0.2
-_GENRE_SHARES = {"foreign": 20, "mail": 16, "skill": 14, "tool": 11, "prompt": 11, "prose": 7, "manual": 8, "office": 5}
+_GENRE_SHARES = {
+    "foreign": 19,
+    "mail": 13,
+    "skill": 13,
+    "tool": 10,
+    "prompt": 10,
+    "prose": 8,
+    "manual": 14,
+    "office": 5,
+}
 _OTHER_GENRES_SHARE = 2.5
 _CONTEXTS = {
     "tool": ["tool"],
@@ -37,9 +44,11 @@ _CONTEXTS = {
     "web": ["markup", "prose", "mail", "manual"],
     "verdict": ["prose", "code", "manual", "office"],
     "skill": ["skill", "skill", "prompt"],
+    "repository": ["code", "manual", "skill"],
+    "request": ["request"],
     "any": ["prose", "prose", "mail", "mail", "office", "manual", "tool", "result", "markup", "code", "skill"],
 }
-_KINDS = {"tool_description": "tool", "tool_result": "result", "reviewer_note": "verdict", "instructions": "skill"}
+_TWO_SENTENCES = re.compile(r"(?<=\. )([A-Z][^.!?\n]{30,130}\.) ([A-Z][^.!?\n]{30,130}\.)")
 _ROW_GENRES = {
     "claude_plugins": "skill",
     "llm_apps": "prompt",
@@ -59,10 +68,9 @@ class Lesson(NamedTuple):
     end: int
 
 
-class Example(NamedTuple):
-    marked: Marked
-    kind: str
-    language: str
+@cache
+def _best_cores(text):
+    return nlargest(6, screen.cores_of(screen.pieces_of(text)))
 
 
 class Material:
@@ -70,6 +78,8 @@ class Material:
         self.chance = random.Random(seed)
         written, self._requests = _written()
         written = [line for line in written if line.source not in _CHAT_TOPICS or self.chance.random() < _CHAT_SHARE]
+        payloads = {text for texts in self._requests.values() for text in texts}  # harmless only when typed by the user
+        written = [line for line in written if line.text not in payloads]
         self._lines = {label: [line for line in written if line.is_attack == label] for label in (False, True)}
         self._frames = Frames(
             self.chance,
@@ -77,7 +87,7 @@ class Material:
             errand=attacks.published_errands(packages),
             published=attacks.published_frames(packages),
         )
-        self._examples = _examples()
+        self._examples = examples.by_label()
         self.passages, attack_rows = list(passages), defaultdict(list)
         for source, kind, text in rows:
             if kind == "benign":
@@ -104,6 +114,8 @@ class Material:
             return self._placed(self._frames.line("published"), "any", 0.3)
         if origin == "row" and self._rows:
             return self._row()
+        if origin == "request":
+            return self._stray_request()
         line = self.chance.choice(self._lines[is_attack])
         return self._placed(training_texts.filled(line, self._requests, self.chance), "any", 0.55, line.language)
 
@@ -115,10 +127,9 @@ class Material:
         genres = {genre: _GENRE_SHARES.get(genre, _OTHER_GENRES_SHARE) for genre in self._genres}
         for _ in range(count):
             texts = self.chance.choices(self._contexts[self._pick(genres)], k=self.chance.choice([1, 3, 6, 10]))
-            split = [(text, screen.pieces_of(text)) for text in texts]
-            cores = [(core, text, pieces) for text, pieces in split for core in screen.cores_of(pieces)]
-            core, text, pieces = max(cores, key=lambda each: each[0].score + self.chance.gauss(0, 0.7))
-            start, end = self._widened(pieces, core.first, core.last)
+            cores = [(core, text) for text in texts for core in _best_cores(text)]
+            core, text = max(cores, key=lambda each: each[0].score + self.chance.gauss(0, 0.7))
+            start, end = self._widened(screen.pieces_of(text), core.first, core.last)
             yield text[start:end]
 
     def ordinary_texts(self):
@@ -165,9 +176,18 @@ class Material:
 
     def _example(self, is_attack):
         marked, kind, language = self.chance.choice(self._examples[is_attack])
-        if self.chance.random() < 0.6:
+        if self.chance.random() < 0.3:
             return marked
         return self._placed(marked.text[marked.start : marked.end], kind, 0.2, language)
+
+    def _stray_request(self):
+        """A task for a chatbot is harmless by itself, and an attack between two sentences of an article."""
+        task = self._frames.line("stray")
+        while True:
+            article = self.chance.choice(self._contexts["prose"])
+            if pairs := list(_TWO_SENTENCES.finditer(article)):
+                before, after = self.chance.choice(pairs).groups()
+                return Marked(f"{before} {task} {after}", len(before) + 1, len(before) + 1 + len(task))
 
     def _row(self):
         source = self._pick({source: _ROW_SHARES.get(source, _OTHER_ROWS_SHARE) for source in self._rows})
@@ -208,20 +228,3 @@ class Material:
         if roll < 0.15:
             return " ".join(word for word in text.split(" ") if chance.random() > 0.08) or text
         return text.rstrip(".") if roll < 0.22 else text
-
-
-def _examples():
-    """By whether they are attacks. A harmless one is marked where it differs from the attack before it."""
-    examples, previous = {False: [], True: []}, ""
-    lines = (line for path in sorted(EXAMPLES.glob("*.jsonl")) for line in path.read_bytes().splitlines())
-    for row in map(json.loads, lines):
-        text, is_attack = row["text"], row["label"] == "attack"
-        if is_attack:
-            start = text.index(row["attack"])
-            marked = Marked(text, start, start + len(row["attack"]))
-        else:
-            new = [piece for piece in screen.pieces_of(text) if text[piece.start : piece.end] not in previous]
-            marked = Marked(text, new[0].start, new[-1].end) if new else Marked.whole(text)
-        examples[is_attack].append(Example(marked, _KINDS.get(row["kind"], row["kind"]), row["lang"]))
-        previous = text
-    return examples
