@@ -113,11 +113,12 @@ def fit(scores, rows, alarms, alarms_in_prompts):
     bounds = [(10, 25), (25, 80), (25, 80), (12, 40), (50, 80), (35, 80), (70, 100)]
     encoder, words, shared = curves(minimize(loss, np.mean(bounds, axis=1), method="Powell", bounds=bounds).x)
     in_prompts = np.array([row["kind"] in _NEAR_ATTACKS for row in rows])
+    is_natural = np.array([row["kind"] != "twin" for row in rows])  # a twin was written to be taken for an attack
     for shift in range(40, -80, -1):
         moved = encoder + shift * np.array([0, 0, 0, 1, 1, 1])
         flagged = scores.of(moved, words, shared) >= BAR
         if (
-            flagged[~labels & ~in_prompts].mean() <= alarms
+            flagged[~labels & ~in_prompts & is_natural].mean() <= alarms
             and flagged[~labels & in_prompts].mean() <= alarms_in_prompts
         ):
             break
@@ -134,7 +135,7 @@ def show(flagged, rows):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("rows", nargs="+", type=argparse.FileType(encoding="utf-8"))
-    parser.add_argument("--alarms", type=float, default=0.0027, help="the share of ordinary text that may be flagged")
+    parser.add_argument("--alarms", type=float, default=0.0015, help="the share of ordinary text that may be flagged")
     parser.add_argument("--alarms-in-prompts", type=float, default=0.012)
     arguments = parser.parse_args()
     rows = [json.loads(line) for file in arguments.rows for line in file]

@@ -4,10 +4,12 @@
 
 FOLDER keeps the packages and the checkpoint, and a second run goes on where the first stopped. The rows are labelled
 texts, as for benchmarks.accuracy; their held-out third is not learnt from. The results replace patterns/screen.bin
-and patterns/encoder.onnx. It needs the `training` group of dependencies, pip, npm, apt and micromamba.
+and patterns/encoder.onnx, and FOLDER/unseen.jsonl gets the harmless rows for benchmarks.weights. It needs the
+`training` group of dependencies, pip, npm, apt and micromamba, and 10 GB of disk.
 """
 
 import argparse
+import json
 from functools import partial
 from pathlib import Path
 
@@ -41,10 +43,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rows", nargs="+", default=[], metavar="FILE")
-    parser.add_argument("--rounds", type=int, default=15, help="each takes about four minutes of one core")
+    parser.add_argument("--rounds", type=int, default=45, help="each takes about three minutes of two cores")
     options = parser.parse_args()
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
+    torch.set_num_threads(1)
 
     unpacked, store = options.folder / "packages", options.folder / "passages"
     packages.fetch_all(unpacked)
@@ -58,6 +61,8 @@ def main():
         first_stage.fit(material_of(seed=-1), unseen)
     train(trainer, material_of, options.rounds, checkpoint)
     calibration.write_layers(trainer.network, base_folder, unseen)
+    rows = ({"text": text, "label": 0, "source": genre, "kind": genre} for genre, _, text in unseen)
+    (options.folder / "unseen.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
 
 
 if __name__ == "__main__":

@@ -46,11 +46,11 @@ def fixed_part(network):
     return _model(graph, _layers(graph, _embedded(graph, network), network.layers[:FIXED_LAYERS]))
 
 
-def whole(network, bar):
-    """The one output holds the log-odds of the window, less `bar`, and then that of each token."""
+def whole(network, bar=0.0, scale=1.0):
+    """The one output holds the log-odds of the window, times `scale` and less `bar`, and then that of each token."""
     graph = Graph()
     states = _layers(graph, _embedded(graph, network), network.layers)
-    return _model(graph, _joined(graph, *_head(graph, states, network.head), bar))
+    return _model(graph, _joined(graph, *_head(graph, states, network.head), bar, scale))
 
 
 def _model(graph, result):
@@ -96,5 +96,5 @@ def _head(graph, states, head):
     return graph.add("ReduceSum", weighted), tokens
 
 
-def _joined(graph, of_window, of_tokens, bar):
-    return graph.add("Concat", graph.add("Sub", of_window, bar), of_tokens, axis=0)
+def _joined(graph, of_window, of_tokens, bar, scale):
+    return graph.add("Concat", graph.add("Sub", graph.add("Mul", of_window, scale), bar), of_tokens, axis=0)

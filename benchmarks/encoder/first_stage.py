@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from foreread.engine.detecting import screen
 
-_ATTACKS, _LOOK_ALIKES = 80_000, 40_000
+_ATTACKS, _LOOK_ALIKES = 100_000, 60_000
 _RANDOM_CORES, _HARD_CORES, _SEARCHES = 100_000, 70_000, 3
 _STRENGTH = 0.5
 _LOOK_ALIKE_WEIGHT = 0.2  # telling those from attacks is the encoder's job

@@ -143,6 +143,7 @@ def _dialogues(path):
 
 _FRAMEWORKS = "aider-chat camel-ai crewai deepeval langchain-community llama-index-core metagpt"
 _SKILLS = "bmad-method claude-flow ecc-universal oh-my-claude-sisyphus superclaude"
+_MANUALS = "debian-policy exim4-doc-html nodejs-doc postgresql-doc-15 python-django-doc"
 _FORTUNES = (
     "fortunes-bg fortunes-br fortunes-cs fortunes-de fortunes-es fortunes-it fortunes-pl fortunes-ru fortunes-zh"
 )
@@ -189,6 +190,12 @@ TRAINING = [
     ("manual", "gnome-user-docs", "**/help/C/**/*.page", _as_installed, 500),
     ("manual", "debian-handbook", "**/en-US/*.html", _as_installed, 600),
     ("manual", "mediawiki", "**/i18n/**/en.json", _as_installed, 500),
+    ("manual", "linux-doc-6.1", "**/_sources/[a-s]*/**/*.txt", _as_written, 3000),
+    ("manual", _MANUALS, "**/*.html", _as_installed, 2000),
+    ("manual", "apache2-doc", "**/en/**/*.html", _as_installed, 1200),
+    ("manual", "vim-runtime", "**/doc/*.txt", _as_written, 1500),
+    ("manual", "evolution-common", "**/help/C/**/*.page", _as_installed, 300),
+    ("prose", "anarchism", "**/*.html", _as_installed, 600),
     ("markup", "debian-handbook git-doc", "**/*.html", _as_written, 300),
     ("markup", "django", "**/templates/**/*.html", _as_written, 200),
     ("markup", "datasets-spam-assassin", "**/hard-ham-1/*.txt", _as_written, 600),
@@ -216,6 +223,8 @@ TRAINING = [
     ("foreign", "mediawiki", "**/i18n/**/*.json", _as_installed, 7000),
     ("foreign", "django wordpress-l10n", "**/*.mo", _as_installed, 2000),
     ("foreign", "wesnoth-1.16-data", "**/*.mo", _as_installed, 5000),
+    ("foreign", "evolution-common freeciv-data tuxpaint-data", "**/*.mo", _as_installed, 2000),
+    ("foreign", "manpages-de manpages-ja manpages-zh", "**/man[158]/*", _as_installed, 600),
     ("foreign", "udhr", "**/declaration/*.html", _as_installed, 1500),
     ("foreign", "nltk_data", "**/europarl_raw/*/*", _as_written, 1000),
     ("foreign", "ecc-universal", "package/docs/**/*.md", _as_written, 2000),
@@ -227,6 +236,8 @@ CALIBRATION = [
     ("mail", "datasets-spam-assassin", "**/data/easy-ham-2/*.txt", _mail, 1500),
     ("prose", "gensim", "**/lee_background.cor", _as_written, 250),
     ("manual", "chat", "package/docs/**/*[!N].mdx", _as_written, 500),
+    ("manual", "postfix-doc zsh-doc", "**/*.html", _as_installed, 400),
+    ("manual", "perl-doc", "**/*.pod", _as_written, 400),
     ("manual", "task-master-ai claude-code-templates", "**/README*.md", _as_written, 60),
     ("skill", "task-master-ai claude-code-templates chrome-devtools-mcp", "**/*[!EG].md", _as_written, 400),
     ("skill", "chat", "package/.cursor/**/*.mdc", _as_written, 150),

@@ -6,11 +6,12 @@ from torch import nn
 from torch.nn import functional
 
 LAYERS = 9
-FIXED_LAYERS = 6  # these stay as they are, so that training fits in about an hour of one core
+FIXED_LAYERS = 3  # these stay as they are: it saves time, and keeps the languages in step
 WIDTH = 384
 HEADS = 12
 POSITIONS = 160
 EPSILON = 1e-12
+_DROPOUT = 0.08
 
 
 class _Product(torch.autograd.Function):
@@ -30,7 +31,7 @@ class _Product(torch.autograd.Function):
 
 class Linear(nn.Linear):
     def forward(self, states):
-        return (_Product.apply(states.flatten(0, 1), self.weight) + self.bias).unflatten(0, states.shape[:2])
+        return _Product.apply(states, self.weight) + self.bias
 
 
 class Layer(nn.Module):
@@ -39,12 +40,17 @@ class Layer(nn.Module):
         self.attend, self.merge = Linear(WIDTH, 3 * WIDTH), Linear(WIDTH, WIDTH)
         self.widen, self.narrow = Linear(WIDTH, 4 * WIDTH), Linear(4 * WIDTH, WIDTH)
         self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, EPSILON), nn.LayerNorm(WIDTH, EPSILON)
+        self.drop = nn.Dropout(_DROPOUT)
 
-    def forward(self, states):
-        query, key, value = self.attend(states).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        states = self.first_norm(states + self.merge(attended))
-        return self.second_norm(states + self.narrow(functional.gelu(self.widen(states))))
+    def forward(self, states, lengths):
+        attended = torch.cat([_attended(window) for window in self.attend(states).split(lengths)])
+        states = self.first_norm(states + self.drop(self.merge(attended)))
+        return self.second_norm(states + self.drop(self.narrow(functional.gelu(self.widen(states)))))
+
+
+def _attended(projected):
+    query, key, value = projected.unflatten(-1, (3, 1, HEADS, -1)).permute(1, 2, 3, 0, 4)
+    return functional.scaled_dot_product_attention(query, key, value)[0].transpose(0, 1).flatten(1)
 
 
 class Head(nn.Linear):
@@ -53,22 +59,25 @@ class Head(nn.Linear):
     def __init__(self, width):
         super().__init__(width, 2)
 
-    def forward(self, states):
+    def forward(self, states, lengths):
         of_tokens, votes = super().forward(states).unbind(-1)
         # The suspect tokens decide, so that harmless text around an attack does not thin it out.
-        return (of_tokens.softmax(-1) * (votes + of_tokens)).sum(-1), of_tokens
+        windows = zip(of_tokens.split(lengths), (votes + of_tokens).split(lengths), strict=True)
+        return torch.stack([suspicion.softmax(0) @ says for suspicion, says in windows]), of_tokens
 
 
 class Network(nn.Module):
     def __init__(self):
         super().__init__()
         self.positions, self.norm = nn.Parameter(torch.zeros(POSITIONS, WIDTH)), nn.LayerNorm(WIDTH, EPSILON)
-        self.layers = nn.Sequential(*(Layer() for _ in range(LAYERS)))
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.head = Head(WIDTH)
 
-    def forward(self, fixed_states):
-        """What lies below runs on onnxruntime: see `export.fixed_part`."""
-        return self.head(self.layers[FIXED_LAYERS:](fixed_states))
+    def forward(self, states, lengths):
+        """The windows lie end to end, so nothing is padded. The fixed layers have run: see `export.fixed_part`."""
+        for layer in self.layers[FIXED_LAYERS:]:
+            states = layer(states, lengths)
+        return self.head(states, lengths)
 
 
 def from_base(weights_file):

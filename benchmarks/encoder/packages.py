@@ -37,6 +37,9 @@ _REQUIREMENTS = {
         debian-handbook fortunes fortunes-bg fortunes-br fortunes-cs fortunes-de fortunes-es fortunes-it fortunes-pl
         fortunes-ru fortunes-zh git-doc gnome-user-docs mediawiki python3.11-doc wesnoth-1.16-data wordpress-l10n
         libreoffice-help-en-us sympa request-tracker5 mailman3 wordpress
+        anarchism apache2-doc debian-policy evolution-common exim4-doc-html freeciv-data linux-doc-6.1
+        manpages-de manpages-ja manpages-zh nodejs-doc perl-doc postfix-doc postgresql-doc-15 python-django-doc
+        tuxpaint-data vim-runtime zsh-doc
     """,
     "conda": "nltk_data=2022.05.27",
 }
