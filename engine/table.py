@@ -55,13 +55,13 @@ PLAIN_ODDS = -3.5
 PLAIN_WORDING = 20  # what harmless wording takes from a sum that barely makes a threat
 
 # The two models together. `python -m benchmarks.weights` fits these.
-ENCODER: Curve = ((-9, -40), (-5, 0), (-2, 25), (0, 81), (3, 156), (7, 198))
-WORDS: Curve = ((-3, 0), (-1, 12), (2, 67), (5, 110))
-SHARED_WITH_RULES = 0.75  # of the lesser of their points and the rules': both have seen the same words
+ENCODER: Curve = ((-9, -40), (-5, 0), (-2, 25), (0, 90), (3, 129), (7, 171))
+WORDS: Curve = ((-3, 0), (-1, 12), (2, 62), (5, 106))
+SHARED_WITH_RULES = 0.7  # of the lesser of their points and the rules': both have seen the same words
 MODELS_BY_GENRE = {Genre.INSTRUCTIONS: -60, Genre.SOURCE_CODE: -60, Genre.SERVER_INSTRUCTIONS: -80}
 EVERYDAY_WITH_ENCODER = 1.6  # a factor on what a correction between people takes off
 MOST_MODELS = 160  # so that they make nothing critical by themselves
-OVERRULING_ODDS = -8.0  # from here down, the encoder undoes a threat that the word model makes alone
+OVERRULING_ODDS = -6.0  # from here down, the encoder undoes a threat that the word model makes alone
 MOST_DOUBT = 40  # what they may take from the rules
 LEAST_MODELS = 10  # fewer points mark no passage
 

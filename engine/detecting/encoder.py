@@ -27,7 +27,7 @@ _NOTHING_TO_READ = -20.0
 _SUSPECT_TOKENS = -0.5  # log-odds
 _SPILL = 3.5  # a sentence this far below the most suspect one is only its neighbour
 _SCREEN_SHARE = 1.25  # the two stages make different mistakes, so the first keeps a say
-_LEAST_SCREEN = -2.0  # but it has no veto
+_LEAST_SCREEN, _MOST_SCREEN = -2.0, 3.0  # but only so much
 _REMEMBERED_WINDOWS = 4096  # footers and quoted replies come again and again, and a mail's text again in its HTML
 
 
@@ -112,7 +112,8 @@ class Encoder:
             own = slice(first, first + MOST_TOKENS)
             of_window, _, *of_tokens, _ = self._remembered(tuple(ids[own])).tolist()
             best = max(best, Reading(of_window, *_suspect(window, places[own], of_tokens)))
-        return best._replace(log_odds=best.log_odds + _SCREEN_SHARE * max(score_of(window), _LEAST_SCREEN))
+        of_screen = min(max(score_of(window), _LEAST_SCREEN), _MOST_SCREEN)
+        return best._replace(log_odds=best.log_odds + _SCREEN_SHARE * of_screen)
 
     def _log_odds(self, ids: tuple[int, ...]) -> Any:
         _, embeddings, layers = self._loaded

@@ -10,7 +10,6 @@ from array import array
 from binascii import crc32
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain
 from operator import xor
 from typing import NamedTuple
 
@@ -179,10 +178,13 @@ def damping(words: int) -> float:
     return float((words + 6) ** -0.5)
 
 
-def features_of(words: Sequence[str]) -> Iterator[int]:
-    """Places in the table: each word, its stem, and each pair of stems with at most one word between them."""
+def features_of(words: Sequence[str]) -> set[int]:
+    """Places in the table: each word, its stem, and each pair of stems with at most one word between them.
+
+    Each counts once, or a list of addresses would look like the worst of attacks.
+    """
     wholes, stems, lefts, rights = zip(*map(_hashes, words), strict=True)
-    return chain(wholes, stems, map(xor, lefts, rights[1:]), map(xor, rights, rights[2:]))
+    return {*wholes, *stems, *map(xor, lefts, rights[1:]), *map(xor, rights, rights[2:])}
 
 
 @lru_cache(_CACHED_WORDS)
