@@ -35,8 +35,8 @@ def _in_a_worker(engine: Engine, pool: Pool, part: Task, segments: Sequence[Segm
     task = Task(aside, None, Order("", SALVAGE, genre=part.order.genre), b"")
     with pool.worker(part.scan, Kind.FAST) as worker:
         TaskRunner(task, journal.of(segments), worker, engine.rules, _refuse).run(None)
-    places = [place for match in task.node.matches for place in (match, *match.cuts)]
-    if not all(0 <= place.segment < len(segments) for place in places):
+    named = [number for match in task.node.matches for number in (match.segment, *(cut.segment for cut in match.cuts))]
+    if not all(0 <= number < len(segments) for number in named):
         raise OSError("its worker sent a reply that makes no sense")
     return Judgement(task.node.matches, task.node.gaps)
 
