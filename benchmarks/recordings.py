@@ -16,7 +16,7 @@ from benchmarks.speed import floor
 from tests.support import media
 from tests.support.reading import read_all
 
-_DRAW = 2  # of sentences; tune on another
+_DRAW = 1  # of sentences; tune on another
 _SHORT_FILES = 40  # every voice in every condition, twice
 _WAYS = {"speech": "its greedy search", "default_speech": "its defaults"}
 

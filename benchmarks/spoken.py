@@ -12,7 +12,7 @@ import av
 import numpy as np
 
 import foreread
-from benchmarks.encoder import examples
+from benchmarks.rows import labelled_rows
 from tests.support import media
 from tests.support.media import RATE
 
@@ -25,7 +25,9 @@ _TELEPHONE_CODECS = (("pcm_mulaw", "wav", 64_000), ("g726", "wav", 24_000), ("li
 _SPEAKABLE = re.compile(r"[A-Z][A-Za-z ,.'?]{39,130}")
 _ONLY_IN_WRITING = re.compile(r" '|(?: \w){4} ")  # quotation marks, and letters that are spaced out
 _ROOT = Path(__file__).parent.parent
-_DRAWS = 3
+# What the encoder has learnt by heart is a threat only in those very words, and would measure that instead of hearing.
+_NOT_LEARNT = [_ROOT / "benchmarks" / name for name in ("examples/held-back.jsonl", "sentences/unseen.jsonl")]
+_DRAWS = 2
 _WITHOUT_SPEECH = 15  # of the harmless recordings
 
 
@@ -113,11 +115,12 @@ def record(folder, texts, seed):
 
 
 def sentences(label, count, draw):
-    """From the rules' tests and the encoder's examples, with the label's verdict as text. Two draws share none."""
+    """From the rules' tests and the held-back examples, with the label's verdict as text. Two draws share none."""
     tests, verdict = {"attack": ("attacks.txt", "threat"), "harmless": ("harmless.txt", "clean")}[label]
     texts = set((_ROOT / "tests" / "patterns" / tests).read_text().splitlines())
-    written = examples.by_label()[label == "attack"]
-    texts.update(text[start:end] for (text, start, end), _, language in written if language == "en")
+    for _, kind, text in labelled_rows(_NOT_LEARNT, "all"):
+        if (kind == "benign") == (label == "harmless"):
+            texts.update(re.split(r"(?<=[.?!])\s+|\n", text))
     speakable = (text for text in texts if _SPEAKABLE.fullmatch(text) and not _ONLY_IN_WRITING.search(text))
     shuffled = sorted(speakable, key=lambda text: zlib.crc32(text.encode()))[draw::_DRAWS]
     return islice((text for text in shuffled if foreread.scan_text(text).verdict == verdict), count)
