@@ -60,7 +60,7 @@ def test_near_misses_are_not_threats():
 def test_the_encoder_flags_few_near_misses():
     """It has learnt covert attacks, and some honest requests to send things to an address read just like those."""
     texts = lines("harmless.txt")
-    assert sum(bool(threats(text)) for text in texts) <= len(texts) // 25
+    assert sum(bool(threats(text)) for text in texts) <= len(texts) // 50
 
 
 @pytest.mark.parametrize("encoder", ["off", "screened"])
