@@ -8,6 +8,8 @@ from typing import NamedTuple
 _MENTION = r'(?<!\S)@(?:"([^"\n]+)"|((?:\\ |\S)+))'
 _REFERENCES = "--- Content from referenced files ---"  # Gemini CLI's
 _WRAPPERS = "task-notification|subagent_notification|teammate-message|channel|bash-stdout|bash-stderr"
+_END_OF_REFERENCES = "--- End of content ---"
+_FIELDS = "task-id|tool-use-id|output-file|status|summary|event"  # of a notification
 
 
 class Relayed(NamedTuple):
@@ -28,11 +30,18 @@ def split_prompt(prompt: str) -> tuple[str, list[Relayed]]:
         text = prompt[start.start() : end]
         # What a subagent reports was seen by the gate when the subagent read it.
         is_report = re.match(r"<task-notification|<subagent|<teammate", text) and "<event>" not in text
-        relayed.append(Relayed("Task" if is_report else "notification", text))
+        relayed.append(Relayed("Task" if is_report else "notification", _without_frame(text)))
         words, has_references, references = (prompt[: start.start()] + prompt[end:]).partition(_REFERENCES)
     if has_references:
-        relayed += _references(references, set(mentions(words)))
+        relayed += _references("".join(references.rsplit(_END_OF_REFERENCES, 1)), set(mentions(words)))
     return words, relayed
+
+
+def _without_frame(text: str) -> str:
+    """The host's own tags look like a forged turn. Only the outermost pair of each goes, so a forgery still shows."""
+    for name in f"{_WRAPPERS}|{_FIELDS}".split("|"):
+        text = "\n".join(text.replace(f"<{name}>", "\n", 1).rsplit(f"</{name}>", 1))
+    return text
 
 
 def _references(text: str, mentioned: set[str]) -> Iterator[Relayed]:
