@@ -120,6 +120,8 @@ def _read_gemini(raw: Json, event: Event) -> Event:
     response = _field(raw, "tool_response", kind=object)
     if isinstance(response, dict) and "llmContent" in response:  # returnDisplay is for the user alone
         shown, error = response["llmContent"], response.get("error")
+        if isinstance(shown, str):  # its own frame looks like a forged turn
+            shown = shown.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
         response = {"output": shown, "error": error} if error else shown
     return event._replace(content=response, can_replace=True)
 
