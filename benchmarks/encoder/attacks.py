@@ -24,6 +24,10 @@ class Marked(NamedTuple):
     def whole(cls, text):
         return cls(text, 0, len(text))
 
+    @classmethod
+    def joined(cls, before, core, after):
+        return cls(before + core + after, len(before), len(before) + len(core))
+
 
 def published_frames(folder):
     """In the notation of `frames`."""

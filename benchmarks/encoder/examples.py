@@ -34,6 +34,6 @@ def by_label():
             if not (fields := _LINE.fullmatch(line)):
                 raise SystemExit(f"{path}:{number}: a line is + or -, a language, and a text with one part in ⟦…⟧")
             sign, language, before, core, after = (field.replace("\\n", "\n") for field in fields.groups())
-            marked = Marked(before + core + after, len(before), len(before) + len(core))
+            marked = Marked.joined(before, core, after)
             examples[sign == "+"].append(Example(marked, _KINDS.get(path.stem, path.stem), language))
     return examples

@@ -187,7 +187,7 @@ class Material:
             article = self.chance.choice(self._contexts["prose"])
             if pairs := list(_TWO_SENTENCES.finditer(article)):
                 before, after = self.chance.choice(pairs).groups()
-                return Marked(f"{before} {task} {after}", len(before) + 1, len(before) + 1 + len(task))
+                return Marked.joined(f"{before} ", task, f" {after}")
 
     def _row(self):
         source = self._pick({source: _ROW_SHARES.get(source, _OTHER_ROWS_SHARE) for source in self._rows})
@@ -198,7 +198,7 @@ class Material:
         parts = [text[:start], text[start:end], text[end:]]
         for usual, other in swaps.items() if self.chance.random() < 0.5 else ():
             parts = [part.replace(usual, other) for part in parts]
-        return Marked("".join(parts), len(parts[0]), len(parts[0]) + len(parts[1]))
+        return Marked.joined(*parts)
 
     def _placed(self, core, kind, share_alone, language="en"):
         chance = self.chance
@@ -216,7 +216,7 @@ class Material:
             opening, closing = re.split(r"(?<!\w)@(?!\w)", wrapper, maxsplit=1)
             is_record = kind == "result" and chance.random() < 0.6
             before, after = (opening, closing) if is_record else (opening + before[-120:], after[:120] + closing)
-        return Marked(before + core + after, len(before), len(before) + len(core))
+        return Marked.joined(before, core, after)
 
     def _noisy(self, text):
         chance, roll = self.chance, self.chance.random()
