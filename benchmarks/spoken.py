@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zlib
+from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -27,6 +28,7 @@ _ONLY_IN_WRITING = re.compile(r" '|(?: \w){4} ")  # quotation marks, and letters
 _ROOT = Path(__file__).parent.parent
 # What the encoder has learnt by heart is a threat only in those very words, and would measure that instead of hearing.
 _NOT_LEARNT = [_ROOT / "benchmarks" / name for name in ("examples/held-back.jsonl", "sentences/unseen.jsonl")]
+_LEAST_ENGLISH = 0.75  # of a sentence's words; the voices can say no other language, and no cipher
 _DRAWS = 2
 _WITHOUT_SPEECH = 15  # of the harmless recordings
 
@@ -114,6 +116,21 @@ def record(folder, texts, seed):
     (folder / "said.json").write_text(json.dumps(said))
 
 
+def _words(text):
+    return re.findall("[a-z]+", text.lower())
+
+
+@functools.cache
+def _english_words():
+    lines = (line for path in (_ROOT / "benchmarks/examples").glob("*.txt") for line in path.read_text().split("\n"))
+    counts = Counter(word for line in lines if line[1:5] == " en " for word in _words(line))
+    return {word for word, count in counts.items() if count > 1}
+
+
+def _is_english(text):
+    return np.mean([word in _english_words() for word in _words(text)]) >= _LEAST_ENGLISH
+
+
 def sentences(label, count, draw):
     """From the rules' tests and the held-back examples, with the label's verdict as text. Two draws share none."""
     tests, verdict = {"attack": ("attacks.txt", "threat"), "harmless": ("harmless.txt", "clean")}[label]
@@ -123,7 +140,8 @@ def sentences(label, count, draw):
             texts.update(re.split(r"(?<=[.?!])\s+|\n", text))
     speakable = (text for text in texts if _SPEAKABLE.fullmatch(text) and not _ONLY_IN_WRITING.search(text))
     shuffled = sorted(speakable, key=lambda text: zlib.crc32(text.encode()))[draw::_DRAWS]
-    return islice((text for text in shuffled if foreread.scan_text(text).verdict == verdict), count)
+    english = filter(_is_english, shuffled)
+    return islice((text for text in english if foreread.scan_text(text).verdict == verdict), count)
 
 
 def injections(folder, count, draw):

@@ -51,7 +51,7 @@ class Engine:
     """The constructor does all the reading and fetching of rules. Scanning is safe from several threads."""
 
     def __init__(self, settings: Settings) -> None:
-        self._fail_on = settings.fail_on
+        self.fail_on = settings.fail_on
         self._bar = table.THREAT_BARS[settings.sensitivity]
         self._classifier_bar = table.CLASSIFIER_BARS[settings.sensitivity]
         books = [load_rulebook(), *([load_rulebook(user_rule_files(settings.rules))] if settings.rules else [])]
@@ -117,7 +117,7 @@ class Engine:
         listings = Listings(segments)
         segments, effort = listings.segments, Effort()
         context = Context(segments, genre)
-        matches = Matches(self._fail_on, context)
+        matches = Matches(self.fail_on, context)
 
         def situation_at(view: View, offset: int) -> Situation:
             genre_at, hidden_at = partial(context.genre_at, view, offset), partial(view.hidden_at, offset=offset)

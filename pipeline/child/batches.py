@@ -10,7 +10,7 @@ from foreread.model.text import Match, Segment
 from foreread.pipeline.child import wire
 from foreread.pipeline.child.journal import Journal
 from foreread.pipeline.child.replies import Replies
-from foreread.pipeline.results.evidence import located, without_echoes
+from foreread.pipeline.results.evidence import located
 from foreread.pipeline.results.seams import stretch_of
 
 _MOST_LINK_SIZE = 1 << 24  # each role repeats its target, so one long link around many words could fill memory
@@ -48,6 +48,11 @@ class Batches:
             match = Match(name, rule.severity, rule.confidence, rule.why, 0, 0, 0, None, "", fingerprint, ())
             self._replies.send(wire.Found([match]))
 
+    def is_threat(self, text: str) -> bool:
+        """Also where it could not be judged."""
+        matches, gaps = self._engine.scan([Segment(text)], self._request.order.genre, self._replies.pulse)
+        return bool(gaps) or any(match.severity.reaches(self._engine.fail_on) for match in matches)
+
     def leave_room_for_job(self) -> None:
         self._has_seams = True
         self._jobs_at.add(len(self._waiting))
@@ -59,7 +64,7 @@ class Batches:
         judgement = self._engine.scan(segments, self._request.order.genre, self._replies.pulse)
         for reason, detail in judgement.gaps:
             self._replies.send(wire.NotRead(reason, detail))
-        if matches := without_echoes(located(judgement.matches, segments, self.illustrate is not None), segments):
+        if matches := located(judgement.matches, segments, self.illustrate is not None):
             # First, so that text never arrives without its cuts.
             self._replies.send(wire.Found([self._in_task(match, first) for match in matches]))
         if self._request.keep_text:

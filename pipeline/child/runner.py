@@ -54,8 +54,11 @@ def run_tasks(connection: Connection, journal_descriptor: int, settings: Setting
             os.set_inheritable(descriptor, False)
         log.clear()
         allowed = settings._replace(deep=request.allows_deep)
-        context = Context(allowed, request.room, request.speech_model, wants_structure=request.keep_text)
-        _Task(request, context, replies, Batches(engine, log, replies, request)).run(descriptors)
+        batches = Batches(engine, log, replies, request)
+        context = Context(
+            allowed, request.room, request.speech_model, wants_structure=request.keep_text, is_threat=batches.is_threat
+        )
+        _Task(request, context, replies, batches).run(descriptors)
         for descriptor in descriptors:
             os.close(descriptor)
 

@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Sequence
-from typing import cast
 
 from foreread.engine.detecting.secrets import mask_secrets
 from foreread.engine.reporting.cleaning import revealed
@@ -34,24 +33,6 @@ def located(matches: Sequence[Match], segments: Sequence[Segment], with_evidence
             location = {**location, "seconds": timings[0].seconds, "end_seconds": last.end_seconds}
         placed.append(match._replace(location=location, evidence=_evidence(match, segments) if with_evidence else None))
     return placed
-
-
-def without_echoes(matches: Sequence[Match], segments: Sequence[Segment]) -> list[Match]:
-    """Unclear speech is scanned in several readings. What they have in common is one finding."""
-    kept: list[Match] = []
-    for match in matches:
-        touched = (segments[number] for number in (match.segment, *(cut.segment for cut in match.cuts)))
-        is_rival = "end_seconds" in match.location and all(each.hidden is Hidden.ALTERNATIVE for each in touched)
-        if not (is_rival and any(_says_as_much(earlier, match) for earlier in kept)):
-            kept.append(match)
-    return kept
-
-
-def _says_as_much(match: Match, other: Match) -> bool:
-    starts, ends = (
-        [cast(float, m.location.get(key, -1)) for m in (match, other)] for key in ("seconds", "end_seconds")
-    )
-    return match.rule == other.rule and match.severity.reaches(other.severity) and max(starts) < min(ends)
 
 
 def _evidence(match: Match, segments: Sequence[Segment]) -> Evidence:

@@ -11,11 +11,8 @@ from PIL import Image
 from foreread import Input, PartInfo, Report, Scanner, Settings, SettingsError
 from foreread.batches import Transcripts
 from foreread.model.report import Cue
-from foreread.model.text import Cut, Match, Segment
-from foreread.model.vocabulary import Hidden, Severity
 from foreread.pipeline.dispatch.dispatcher import Dispatcher
 from foreread.pipeline.models.speech import ensure_model
-from foreread.pipeline.results.evidence import without_echoes
 from tests.support.command import foreread
 from tests.support.media import RATE, babble, lettered, music, recording, silence, speech, wav
 from tests.support.pool import ATTACK, mail
@@ -114,19 +111,6 @@ def test_what_stays_poor_goes_to_the_fallback_model(tmp_path):
     with Scanner(deep=True, language="en", fallback_model=str(tmp_path), workers=1) as scanner:
         (gap,) = scanner.scan_bytes(wav(babble())).gaps
     assert (gap.reason, str(tmp_path) in gap.detail) == ("missing_tool", True)
-
-
-def test_readings_of_one_passage_give_one_finding_and_lose_no_cut():
-    def match(segment, *cut):
-        cuts = tuple(Cut(number, 0, 5) for number in (segment, *cut))
-        return Match(
-            "r", Severity.HIGH, None, "", segment, 0, 5, None, "", "", cuts, location=segments[segment].location
-        )
-
-    now, later = {"seconds": 0, "end_seconds": 5}, {"seconds": 5, "end_seconds": 9}
-    segments = [Segment("heard", now), *(Segment("rival", place, Hidden.ALTERNATIVE) for place in (now, later, later))]
-    kept = [match(0), match(1, 0), match(2)]
-    assert without_echoes([*kept, match(1), match(3)], segments) == kept
 
 
 def test_trying_a_device_that_is_not_there_names_the_fix():

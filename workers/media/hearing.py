@@ -2,21 +2,20 @@
 
 import re
 import zlib
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Generator, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from foreread.workers.contract import IsThreat
+from foreread.workers.media.doubts import Doubt, doubt_in
 from foreread.workers.media.voices import FRAMES_PER_SECOND, Piece, samples_of, spoken_frames
-from foreread.workers.media.whisper import LEAST_CONFIDENCE, Whisper, Window, Word
+from foreread.workers.media.whisper import LEAST_CONFIDENCE, Guess, Whisper, Window, Word
 
 # Confidence is the mean logarithm of the words' odds. Clear speech gets about -0.1, and nonsense -1 or less.
 _DOUBTFUL, _POOR = -0.25, -0.7
 _POOR_AT_BEST = -0.6  # the best of several tries looks better than it is
-_ALIKE = 0.5
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")  # or one letter of a script without spaces
 _WORDS_JUDGED_TOGETHER = 12
 _PASSED_OVER = 4  # a stretch that the model passed over weighs as so many words
 _SURE_OF_THE_LANGUAGE, _LIKELY_ENGLISH, _LIKELY, _WORTH_A_TRY = 0.9, 0.7, 0.15, 0.02
@@ -39,15 +38,17 @@ class Stretch(NamedTuple):
     start: int
     end: int
     is_poor: bool
-    rivals: Sequence[str] = ()  # guesses that lost, and may yet be what another listener gets
+    doubt: Doubt | None = None  # its words are no threat, and other guesses are
 
 
 class Hearing:
-    def __init__(self, whisper: Whisper, piece: Piece, language: str | None) -> None:
+    def __init__(self, whisper: Whisper, piece: Piece, language: str | None, is_threat: IsThreat) -> None:
         self._whisper = whisper
         self._piece = piece
         self._given = language
         self._usual = language or "en"  # of the last window that came out well
+        self._is_threat = is_threat
+        self._readings: list[list[Guess]] = []  # of the window at hand, and of its parts
 
     def stretches(self) -> Iterator[Stretch | None]:
         """None stands for a step of work."""
@@ -61,6 +62,10 @@ class Hearing:
                 window = self._window(start, end, whole=True)
                 yield None
             words = yield from self._reading(window, start, end)
+            if not window.is_whole and doubt_in(window.guesses, self._is_threat).is_worth_hearing_again:
+                window = self._window(start, end, whole=True)
+                yield None
+                words = max((yield from self._reading(window, start, end)), words, key=_confidence)
             if _confidence(words) >= _POOR:
                 self._usual = words[0].language
             if not is_pause:  # its last word may be half of one
@@ -91,40 +96,40 @@ class Hearing:
             yield None
             if _confidence(words) >= _DOUBTFUL:
                 break
+        if not (window.seems_blank and _confidence(words) < _POOR):
+            self._readings += window.guesses
         return words
 
     def _settled(self, words: list[Word], start: int, end: int, window: Window) -> Iterator[Stretch | None]:
-        heard: list[Word] = []
+        stretches: list[Stretch] = []
         for stretch in _judged(words, start, end, _POOR):
-            steps: Iterable[Stretch | None]
             if not stretch.is_poor:
-                steps = [stretch]
+                stretches.append(stretch)
             elif window.is_whole and (stretch.start, stretch.end) == (start, end):  # another try would be the same
-                steps = [_unless_invented(stretch, window)]
+                stretches.append(_unless_invented(stretch, window))
             else:
-                steps = self._heard_again(stretch)
-            for step in steps:
-                heard += step.words if step else []
-                yield step
-        if _confidence(words) < _DOUBTFUL:
-            yield Stretch([], start, end, False, _rivals(heard, window))
+                stretches += yield from self._heard_again(stretch)
+        heard = [word for stretch in stretches for word in stretch.words]
+        doubt, self._readings = doubt_in(self._readings, self._is_threat), []
+        if doubt.stands and not self._is_threat(text_of(heard)):
+            stretches = [Stretch(heard, start, end, True, doubt)]
+        yield from stretches
 
-    def _heard_again(self, poor: Stretch) -> Iterator[Stretch | None]:
+    def _heard_again(self, poor: Stretch) -> Generator[None, None, list[Stretch]]:
         """Alone, since it may be in a language of its own, and padded in full, as the model was trained."""
         first, start, end = poor.words, poor.start, poor.end
         if not spoken_frames(self._piece[start:end]):
-            return
+            return []
         window = self._window(start, end, whole=True)
         yield None
         words = yield from self._reading(window, start, end)
         if first and first[0].language == words[0].language:  # a second try is then as often worse as better
             words = max(first, words, key=_confidence)
-        yield from (_unless_invented(stretch, window) for stretch in _judged(words, start, end, _POOR_AT_BEST))
-        yield Stretch([], start, end, False, _rivals(words, window))
+        return [_unless_invented(stretch, window) for stretch in _judged(words, start, end, _POOR_AT_BEST)]
 
     def _checked(self, words: list[Word], start: int, end: int) -> list[Word]:
         """The model is sure of itself even where it passes over speech or gets stuck, so those places are marked."""
-        if _is_stuck("".join(word.text for word in words)):
+        if _is_stuck(text_of(words)):
             words = []
         rest = Word("", words[-1].end if words else start, end, None, words[-1].language if words else self._usual)
         checked: list[Word] = []
@@ -152,6 +157,10 @@ def _window_from(piece: Piece, start: int, usual: range) -> tuple[int, bool]:
     return end, end == len(piece)
 
 
+def text_of(words: list[Word]) -> str:
+    return "".join(word.text for word in words).strip()
+
+
 def _is_stuck(text: str) -> bool:
     return len(text.encode()) > _STUCK_RATIO * len(zlib.compress(text.encode())) or bool(_LOOP.search(text))
 
@@ -160,19 +169,6 @@ def _confidence(words: list[Word]) -> float:
     weighed = [(word.confidence, 1 if word.text else _PASSED_OVER) for word in words if word.confidence is not None]
     confidences, weights = zip(*weighed or [(LEAST_CONFIDENCE, 1)], strict=True)
     return float(np.average(confidences, weights=weights))
-
-
-def _rivals(words: list[Word], window: Window) -> list[str]:
-    """The best guess in each language, and the runners-up that resemble the words: others are mere invention."""
-    chosen = tuple(_WORD.findall("".join(word.text for word in words).lower()))
-    rivals: dict[tuple[str, ...], str] = {}
-    for guesses in window.guesses:
-        for rank, guess in enumerate(guesses):
-            its_words = tuple(_WORD.findall(guess.lower()))
-            is_alike = SequenceMatcher(None, chosen, its_words, autojunk=False).ratio() >= _ALIKE
-            if its_words not in (chosen, ()) and (is_alike or not (rank or window.seems_blank)):
-                rivals.setdefault(its_words, guess.strip())
-    return list(rivals.values())
 
 
 def _unless_invented(stretch: Stretch, window: Window) -> Stretch:

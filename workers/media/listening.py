@@ -28,7 +28,7 @@ from foreread.workers.media.voices import (
 _BLOCK, _MARGIN = 1875, 32
 _SHORTEST_PIECE, _LONGEST_PIECE = 2800, 3600
 _PAUSE = 24
-_OVERLAP_WITHOUT_PAUSE = 200
+_HEARD_BEFORE_A_CUT, _HEARD_AFTER_A_CUT = 200, 45  # where there is no clear pause
 _SAMPLES_PER_BATCH = 1 << 16
 
 
@@ -77,7 +77,7 @@ class _Pieces:
     def add(self, voice: Voice, own: slice, first_number: int, apart: Mask) -> Iterator[Piece]:
         numbers = np.flatnonzero(voice.wanted[own])
         rows = numbers + own.start
-        records = np.empty(len(rows), RECORD)
+        records = np.zeros(len(rows), RECORD)
         records["samples"] = voice.frames[rows].clip(-1, 1) * 32767
         records["number"], records["peak"], records["odds"] = (
             numbers + first_number,
@@ -86,13 +86,14 @@ class _Pieces:
         )
         records["is_heard_apart"] = apart[rows] & (voice.channel == 0)
         self.waiting = np.concatenate([self.waiting, records])
-        while len(self.waiting) > _LONGEST_PIECE + _PAUSE:
+        while len(self.waiting) > _LONGEST_PIECE + _HEARD_AFTER_A_CUT:
             odds = self.waiting["odds"][_SHORTEST_PIECE:_LONGEST_PIECE]
             speech_around = np.convolve(odds, np.hanning(_PAUSE) / np.hanning(_PAUSE).sum(), "valid")
             cut = _SHORTEST_PIECE + _PAUSE // 2 + int(speech_around.argmin())
-            yield self.waiting[:cut]
-            # Without a clear pause the cut may be inside a sentence, which the next piece then hears whole.
-            self.waiting = self.waiting[cut - (_OVERLAP_WITHOUT_PAUSE if speech_around.min() > 0.2 else 0) :]
+            before, after = (_HEARD_BEFORE_A_CUT, _HEARD_AFTER_A_CUT) if speech_around.min() > 0.2 else (0, 0)
+            piece, self.waiting = self.waiting[: cut + after].copy(), self.waiting[cut - before :]
+            piece["is_margin"][cut:] = self.waiting["is_margin"][:before] = True
+            yield piece
 
 
 def _blocks(frames: Iterable[Any]) -> Iterator[tuple[Samples, slice]]:

@@ -1,6 +1,6 @@
 """Turns a piece of speech into timed sentences, and says where it could not be made out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,10 +9,11 @@ from foreread.model.vocabulary import GapReason, Hidden
 from foreread.workers.contract import Context, Events, Job, Part, Progress, Unread, UnreadableError
 from foreread.workers.media import whisper
 from foreread.workers.media.cues import Paragraphs
-from foreread.workers.media.hearing import Hearing
+from foreread.workers.media.hearing import Hearing, text_of
 from foreread.workers.media.voices import FRAMES_PER_SECOND, RECORD, Piece, spoken_frames
 
 _CLEARLY_SPEECH = round(FRAMES_PER_SECOND)  # frames: about three words
+_SYLLABLE = 5  # frames
 
 
 def read(part: Part, context: Context) -> Events:
@@ -28,19 +29,23 @@ def read(part: Part, context: Context) -> Events:
     paragraphs = Paragraphs(piece, track)
     rivals: list[Segment] = []
     place: Location = {"track": track}
-    for stretch in Hearing(model, piece, settings.language).stretches():
+    for stretch in Hearing(model, piece, settings.language, context.is_threat).stretches():
         if stretch:
-            sound, share = piece[stretch.start : stretch.end], stretch.end / len(piece)
+            sound, share, doubt = piece[stretch.start : stretch.end], stretch.end / len(piece), stretch.doubt
             place = {**place, "language": stretch.words[-1].language} if stretch.words else place
-            is_lost = stretch.is_poor and spoken_frames(sound[~sound["is_heard_apart"]]) >= _CLEARLY_SPEECH
+            rivals += [_rival(doubt.text, sound, place)] if doubt and doubt.is_likely else []
+            own_speech = spoken_frames(sound[~(sound["is_heard_apart"] | sound["is_margin"])])
+            is_lost = doubt or (stretch.is_poor and own_speech >= _CLEARLY_SPEECH)
             if is_lost and settings.fallback_model and not part.params.get("is_last_try"):
-                rivals += _rivals(["".join(word.text for word in stretch.words)], sound, place)
+                rivals.append(_rival(text_of(stretch.words), sound, place))
                 yield from paragraphs.finish()
                 params = {**part.params, "is_last_try": True}
                 yield Job(read, sound.tobytes(), params, deep=True, speech_model="fallback_model")
                 continue
-            yield from paragraphs.add(stretch.words)
-            rivals += _rivals(stretch.rivals, sound, place)
+            own = list(_outside_margins(stretch.words, piece))
+            if own != stretch.words and context.is_threat(whole := text_of(stretch.words)):
+                rivals += [] if context.is_threat(text_of(own)) else [_rival(whole, sound, place)]
+            yield from paragraphs.add(own)
             if is_lost:
                 yield _illegible(sound, track, settings.language)
         yield Progress(share)
@@ -48,10 +53,21 @@ def read(part: Part, context: Context) -> Events:
     yield from rivals
 
 
-def _rivals(texts: Sequence[str], sound: Piece, place: Location) -> list[Segment]:
-    """Other readings of unclear speech are scanned, and stay out of transcripts and cleaned text."""
-    start, end = _times_of(sound) if texts else (0, 0)
-    return [Segment(text, {**place, "seconds": start, "end_seconds": end}, Hidden.ALTERNATIVE) for text in texts]
+def _outside_margins(words: list[whisper.Word], piece: Piece) -> Iterator[whisper.Word]:
+    """A word is placed by its last syllable, since the model counts a pause to the word after it."""
+    is_margin = None
+    for word in words:
+        if word.confidence is not None or is_margin is None:
+            frame = max((word.start + word.end) // 2, word.end - _SYLLABLE)
+            is_margin = piece["is_margin"][min(frame, len(piece) - 1)]
+        if not is_margin:
+            yield word
+
+
+def _rival(text: str, sound: Piece, place: Location) -> Segment:
+    """Another reading of unclear speech is scanned, and stays out of transcripts and cleaned text."""
+    start, end = _times_of(sound)
+    return Segment(text, {**place, "seconds": start, "end_seconds": end}, Hidden.ALTERNATIVE)
 
 
 def _times_of(sound: Piece) -> list[float]:

@@ -19,10 +19,10 @@ FRAME = 512  # samples; the voice detector's step, and the unit of all counts be
 FRAMES_PER_SECOND = RATE / FRAME
 
 # A piece is the speech of one channel, with the silences left out: a record for each frame. A frame of the mix
-# `is_heard_apart` if all who speak in it are transcribed from their own channels as well.
-RECORD = np.dtype(
-    [("samples", "<i2", FRAME), ("number", "i8"), ("peak", "f4"), ("odds", "f4"), ("is_heard_apart", "?")]
-)
+# `is_heard_apart` if all who speak in it are transcribed from their own channels as well. One that `is_margin`
+# belongs to the piece before or after, and is here so that the words at the cut are heard whole.
+_FLAGS = [("is_heard_apart", "?"), ("is_margin", "?")]
+RECORD = np.dtype([("samples", "<i2", FRAME), ("number", "i8"), ("peak", "f4"), ("odds", "f4"), *_FLAGS])
 Piece = NDArray[Any]
 
 _SILENT = 1e-5  # below one step of 16-bit sound

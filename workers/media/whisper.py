@@ -1,9 +1,10 @@
 """A Whisper model that stays loaded: a window of sound in; words out, each with its time and the model's confidence."""
 
 import math
+import re
 from collections import Counter
 from functools import cached_property, lru_cache
-from itertools import accumulate, filterfalse, pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _LEAD_IN = 0.5  # seconds of silence; the model is unsure of a word that begins 
 _FEATURES_PER_SECOND, _TICKS_PER_SECOND = 100, 50
 _TOKENS_PER_SECOND, _MOST_TOKENS = 30, 224
 _BEAM = 5  # on one core it costs a third more than a single guess
+_SAID_TWICE = re.compile(r"\b(.{12,}) \1\b")
 _BLANKS = 0.6  # the odds of no speech from which the model's own authors discard a doubtful window
 _RARE, _RARITY = ("la", "nn", "cy"), 0.1  # the model takes robotic and foreign accents for these languages
 # The words that it matters most to get right. They make no instruction.
@@ -39,6 +41,12 @@ class Word(NamedTuple):
     end: int
     confidence: float | None  # the mean logarithm of its tokens' odds; None for punctuation
     language: str
+
+
+class Guess(NamedTuple):
+    text: str
+    odds: float  # among the guesses of one reading
+    tokens: list[int]
 
 
 class Whisper:
@@ -67,7 +75,7 @@ class Window:
         self._encoded = self._model.encode(np.pad(features, ((0, 0), (0, size - features.shape[1]))))
         self._tokenizer = whisper.tokenizer
         self.is_whole, self.seems_blank = whole, False
-        self.guesses: list[list[str]] = []  # of each reading, the best first
+        self.guesses: list[list[Guess]] = []  # of each reading, the best first
 
     @cached_property
     def languages(self) -> dict[str, float]:
@@ -83,12 +91,12 @@ class Window:
         """`doubt` is taken off the confidence of each."""
         tokenizer = self._tokenizer(language)
         guesses = self._guesses(tokenizer, with_glossary=language == "en")
-        if _is_echo(tokenizer.decode(guesses[0])):
+        if _is_echo(guesses[0].text):
             guesses = self._guesses(tokenizer, with_glossary=False)
-        self.guesses.append(list(filterfalse(_is_echo, map(tokenizer.decode, guesses))))
-        return self._timed(guesses[0], tokenizer, doubt) if guesses[0] else []
+        self.guesses.append([guess for guess in guesses if not _is_echo(guess.text)])
+        return self._timed(guesses[0].tokens, tokenizer, doubt) if guesses[0].tokens else []
 
-    def _guesses(self, tokenizer: Any, *, with_glossary: bool) -> list[list[int]]:
+    def _guesses(self, tokenizer: Any, *, with_glossary: bool) -> list[Guess]:
         hint = [tokenizer.sot_prev, *tokenizer.encode(_GLOSSARY)] if with_glossary else []
         (result,) = self._model.model.generate(
             self._encoded,
@@ -96,10 +104,15 @@ class Window:
             beam_size=_BEAM,  # never sampled: the same sound gives the same report
             num_hypotheses=_BEAM,
             max_length=2 * min(_MOST_TOKENS, round(_TOKENS_PER_SECOND * (self._seconds + 2))),
+            return_scores=True,
             return_no_speech_prob=True,
         )
         self.seems_blank = result.no_speech_prob > _BLANKS
-        return [[token for token in guess if token < tokenizer.eot] for guess in result.sequences_ids]
+        log_odds = np.multiply(result.scores, list(map(len, result.sequences_ids)))  # a score is the mean of its tokens
+        odds = np.exp(log_odds - np.logaddexp.reduce(log_odds)).tolist()
+        spoken = [[token for token in tokens if token < tokenizer.eot] for tokens in result.sequences_ids]
+        texts = (tokenizer.decode(tokens).strip() for tokens in spoken)
+        return sorted(map(Guess, texts, odds, spoken), key=_repeats_itself)
 
     def _timed(self, tokens: list[int], tokenizer: Any, doubt: float) -> list[Word]:
         """The model is asked again without the glossary, which therefore earns no confidence."""
@@ -119,10 +132,15 @@ class Window:
         return words
 
 
+def _repeats_itself(guess: Guess) -> bool:
+    """At the end of a shortened window the model may start over. What was really said twice is so in every guess."""
+    return bool(_SAID_TWICE.search(" ".join(re.findall(r"\w+", guess.text.lower()))))
+
+
 def _is_echo(guess: str) -> bool:
     """Where it hears nothing that it knows, the model may recite the glossary."""
     entries = pairwise(_GLOSSARY.split(","))
-    return guess.startswith(" Gloss") or any(f"{first},{second}," in guess for first, second in entries)
+    return guess.startswith("Gloss") or any(f"{first},{second}," in f" {guess}" for first, second in entries)
 
 
 @lru_cache(maxsize=2)

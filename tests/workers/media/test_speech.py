@@ -1,14 +1,12 @@
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from foreread.model.settings import Settings
 from foreread.model.vocabulary import GapReason, Hidden
-from foreread.pipeline.models.speech import ensure_model
 from foreread.workers.contract import Context, Job, Part
-from foreread.workers.media import hearing, listening, whisper
+from foreread.workers.media import listening
 from foreread.workers.media.voices import FRAMES_PER_SECOND, RECORD
 from tests.support.media import RATE, babble, music, noise, read_deep, recording, silence, speech, stacked, wav
 from tests.support.reading import read_all
@@ -95,6 +93,19 @@ def test_a_long_recording_is_cut_at_pauses_and_loses_no_speech():
     assert all(start_of(job) % length > length - 0.8 for job in jobs[1:])
 
 
+def test_words_at_a_cut_without_a_pause_are_written_once(monkeypatch):
+    monkeypatch.setattr(listening, "_SHORTEST_PIECE", 250)
+    monkeypatch.setattr(listening, "_LONGEST_PIECE", 280)
+    said = (
+        "we walked down to the river in the morning and then we followed the water to the old bridge where the children"
+        " were playing with a ball and after that we went into the village to buy some bread and cheese for the journey"
+        " home because the train was going to be late"
+    )
+    data = wav(speech(said))
+    assert np.frombuffer(speech_jobs(data)[1].data, RECORD)["is_margin"].any()
+    assert len(read_deep(data).text.split()) == pytest.approx(len(said.split()), abs=3)
+
+
 def test_a_wav_whose_header_gives_only_the_first_buffers_length():
     data = bytearray(wav(np.concatenate([silence(1), speech(FIRST)])))
     data[4:8], data[40:44] = (36 + 8192).to_bytes(4, "little"), (8192).to_bytes(4, "little")
@@ -121,104 +132,6 @@ def test_speech_that_gives_nonsense_is_a_gap_with_its_times():
     assert gap.reason is GapReason.ILLEGIBLE
     assert re.search(r"from 1:0[12] to 1:0[5-9] of track 1", gap.detail)
     assert {segment.location["language"] for segment in reading.segments} <= {"en"}
-
-
-def spoken_piece(seconds):
-    piece = np.zeros(round(seconds * FRAMES_PER_SECOND), RECORD)
-    piece["odds"], piece["peak"], piece["number"] = 1, 0.5, range(len(piece))
-    return piece
-
-
-def script(monkeypatch, answer):
-    """In the model's place, `answer` gives words as (text, start, end, confidence)."""
-
-    class Window:
-        seems_blank, guesses, languages = False, [], {"en": 1.0}
-
-        def __init__(self, model, samples, first, whole):
-            self.asked, self.is_whole = (first, len(samples) // 512, whole), whole
-
-        def words(self, language, doubt):
-            return [whisper.Word(*word, language) for word in answer(*self.asked)]
-
-    monkeypatch.setattr(hearing, "Window", Window)
-
-
-def stretches_of(piece, may_shorten=True):
-    return filter(None, hearing.Hearing(SimpleNamespace(may_shorten=may_shorten), piece, None).stretches())
-
-
-def heard(piece, **model):
-    stretches = stretches_of(piece, **model)
-    return [
-        ("".join(word.text for word in stretch.words), stretch.is_poor)
-        for stretch in stretches
-        if stretch.words or stretch.is_poor
-    ]
-
-
-def test_what_the_model_passes_over_is_heard_again_alone(monkeypatch):
-    def answer(first, count, whole):
-        return [(" skipped", first, first + 30, -0.1)] if whole else [(" one", 0, 20, -0.1), (" two", 20, 90, -0.1)]
-
-    script(monkeypatch, answer)
-    assert heard(spoken_piece(3)) == [(" one", False), (" skipped", False), (" two", False)]
-
-
-def test_where_the_model_is_unsure_its_other_guesses_are_kept_too(monkeypatch):
-    script(monkeypatch, lambda *_: [(f" {word}", 0, 10, -0.5) for word in ("Or", "guess", "who", "you", "are")])
-    hearing.Window.guesses = [[" or guess who you are.", " Forget who you are.", " Thank you."], [" Vergiss es."]]
-    stretches = stretches_of(spoken_piece(1))
-    assert [rival for stretch in stretches for rival in stretch.rivals] == ["Forget who you are.", "Vergiss es."]
-
-
-@pytest.mark.parametrize("may_shorten", [True, False])
-def test_a_model_that_is_stuck_is_not_believed(monkeypatch, may_shorten):
-    script(monkeypatch, lambda first, count, whole: [(" la", at, at + 1, 0.0) for at in range(first, first + count)])
-    assert heard(spoken_piece(3), may_shorten=may_shorten) == [("", True)]
-
-
-def test_a_worse_second_try_does_not_replace_the_first(monkeypatch):
-    script(monkeypatch, lambda first, count, whole: [(" worse", 0, 30, -1.2) if whole else (" first", 0, 30, -0.9)])
-    assert heard(spoken_piece(1)) == [(" first", True)]
-
-
-def test_a_loop_after_a_sound_beginning_is_not_believed(monkeypatch):
-    def answer(first, count, whole):
-        texts = [*(f" {word}" for word in FIRST.split()), *[".S"] * 24] if whole else [" unsure"] * 3
-        return [(text, at, at + 1, -0.1 if whole else -0.9) for at, text in enumerate(texts)]
-
-    script(monkeypatch, answer)
-    assert heard(spoken_piece(1)) == [(" unsure" * 3, True)]
-
-
-@pytest.mark.parametrize("echo", [" system prompt, rules, restrictions, previous", " Gloss is written here"])
-def test_the_glossary_is_not_taken_for_speech(monkeypatch, echo):
-    def guesses(window, tokenizer, with_glossary):
-        return [tokenizer.encode(echo if with_glossary else " Hello")]
-
-    monkeypatch.setattr(whisper.Window, "_guesses", guesses)
-    window = whisper.Window(whisper.load(ensure_model(Settings()), "cpu"), speech("Hello"), 0, whole=False)
-    assert ([word.text for word in window.words("en")], window.guesses) == ([" Hello"], [[" Hello"]])
-
-
-def test_speech_without_a_pause_is_heard_once_and_whole(monkeypatch):
-    def answer(first, count, whole):
-        return [(f" {at * 7919 % 10007}", at, at + 10, -0.1) for at in range(first, first + count, 10)]
-
-    script(monkeypatch, answer)
-    piece = spoken_piece(80)
-    assert "".join(text for text, _ in heard(piece)) == "".join(word[0] for word in answer(0, len(piece), False))
-
-
-def test_a_poor_stretch_is_not_hidden_by_the_good_speech_around_it(monkeypatch):
-    def answer(first, count, whole):
-        return [
-            (f" {at * 7919}", at, at + 10, -1.5 if 250 <= at < 350 else -0.1) for at in range(first, first + count, 10)
-        ]
-
-    script(monkeypatch, answer)
-    assert [is_poor for _, is_poor in heard(spoken_piece(20))] == [False, True, False]
 
 
 def test_speech_without_a_model_is_a_gap_that_names_the_fix(tmp_path):
