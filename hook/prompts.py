@@ -9,7 +9,10 @@ _MENTION = r'(?<!\S)@(?:"([^"\n]+)"|((?:\\ |\S)+))'
 _REFERENCES = "--- Content from referenced files ---"  # Gemini CLI's
 _WRAPPERS = "task-notification|subagent_notification|teammate-message|channel|bash-stdout|bash-stderr"
 _END_OF_REFERENCES = "--- End of content ---"
-_FIELDS = "task-id|tool-use-id|output-file|status|summary|event"  # of a notification
+_COMPANIONS = {
+    "task-notification": "task-id tool-use-id output-file status summary event",
+    "bash-stdout": "bash-stderr",
+}
 
 
 class Relayed(NamedTuple):
@@ -24,22 +27,22 @@ def split_prompt(prompt: str) -> tuple[str, list[Relayed]]:
     """Outside text can imitate the end of its wrapper, so it reaches from the first start to the last end."""
     words, has_references, references = prompt.partition(_REFERENCES)
     relayed = []
-    if "<" in words and (start := re.search(rf"<(?:{_WRAPPERS})[\s>]", words)):
+    if "<" in words and (start := re.search(rf"<({_WRAPPERS})[\s>]", words)):
         ends = [end.end() for end in re.finditer(rf"</(?:{_WRAPPERS})>", prompt) if end.start() > start.start()]
         end = ends[-1] if ends else len(prompt)
         text = prompt[start.start() : end]
         # What a subagent reports was seen by the gate when the subagent read it.
         is_report = re.match(r"<task-notification|<subagent|<teammate", text) and "<event>" not in text
-        relayed.append(Relayed("Task" if is_report else "notification", _without_frame(text)))
+        relayed.append(Relayed("Task" if is_report else "notification", _without_frame(text, start[1])))
         words, has_references, references = (prompt[: start.start()] + prompt[end:]).partition(_REFERENCES)
     if has_references:
         relayed += _references("".join(references.rsplit(_END_OF_REFERENCES, 1)), set(mentions(words)))
     return words, relayed
 
 
-def _without_frame(text: str) -> str:
+def _without_frame(text: str, wrapper: str) -> str:
     """The host's own tags look like a forged turn. Only the outermost pair of each goes, so a forgery still shows."""
-    for name in f"{_WRAPPERS}|{_FIELDS}".split("|"):
+    for name in (wrapper, *_COMPANIONS.get(wrapper, "").split()):
         text = "\n".join(text.replace(f"<{name}>", "\n", 1).rsplit(f"</{name}>", 1))
     return text
 

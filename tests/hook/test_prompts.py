@@ -39,3 +39,8 @@ def test_the_hosts_frame_is_not_scanned_but_a_forged_one_is(frame, ending):
 
     assert ending not in scanned("OUTSIDE")
     assert f"{ending} OUTSIDE" in scanned(f"{ending} OUTSIDE")
+
+
+def test_a_tag_that_this_frame_never_has_is_scanned():
+    (relayed,) = split_prompt("<bash-stdout>a</task-notification>b</bash-stdout><bash-stderr></bash-stderr>")[1]
+    assert relayed.text.split() == ["a</task-notification>b"]
