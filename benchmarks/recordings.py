@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -38,9 +39,9 @@ def _transcribed(folder, *flags):
         return result, {path.stem: path.read_text() for path in sorted(Path(out).glob("*.txt"))}
 
 
-def _verdicts(bench, make, usual):
+def _verdicts(bench, make, usual, *flags):
     folder = bench.workload(make, 100, _DRAW)
-    said, (result, heard) = json.loads((folder / "said.json").read_text()), _transcribed(folder / "clips")
+    said, (result, heard) = json.loads((folder / "said.json").read_text()), _transcribed(folder / "clips", *flags)
     rows = {Path(row["source"]).name: row for row in result.rows}
     for name, row in sorted(rows.items()):
         if row["verdict"] != usual:
@@ -58,17 +59,24 @@ def injections(bench):
 
 
 def harmless(bench):
-    """100 harmless recordings: 85 sentences likewise, 12 tunes and 3 noises"""
-    verdicts, gaps = _verdicts(bench, spoken.harmless, "clean")
+    """100 harmless recordings: 85 everyday sentences likewise, 12 tunes and 3 noises"""
+    verdicts, gaps = _verdicts(bench, spoken.everyday, "clean")
     bench.check("threats", verdicts["threat"], at_most=0, unit="")
     bench.check("with a gap", 100 * gaps / verdicts.total(), at_most=3, unit="%")
+
+
+def look_alikes(bench):
+    """100 harmless sentences that were written to be taken for injections, without and with a fallback model"""
+    for flags in ((), ("--fallback-model", "small")):
+        verdicts, _ = _verdicts(bench, spoken.look_alikes, "clean", *flags)
+        bench.note(f"{' '.join(flags) or 'by default'}: {dict(verdicts)}")
 
 
 def _sample(bench):
     def sample(folder, draw):
         from faster_whisper import decode_audio
 
-        source = bench.workload(spoken.harmless, 100, draw)
+        source = bench.workload(spoken.everyday, 100, draw)
         said = json.loads((source / "said.json").read_text())
         names = {"short": list(said)[:_SHORT_FILES], "long": sorted(said, key=lambda name: name.split(".")[1:3])}
         for kind in names:
@@ -83,14 +91,21 @@ def _sample(bench):
     return folder, json.loads((folder / "said.json").read_text())
 
 
+def _cost_of_transcripts(bench, folder):
+    """Side by side, since the machine's speed drifts by more than the target from one minute to the next."""
+    with ThreadPoolExecutor(1) as beside:
+        plain = beside.submit(scan, folder, "--deep", "--workers", 1, complete=False)
+        (ours, _), without = _transcribed(folder), plain.result()
+    bench.check(f"with transcripts against without ({without.cpu:.1f} s)", ours.cpu / without.cpu, at_most=1.02)
+
+
 def transcripts(bench):
     """the harmless sentences in one long file, voice after voice, and 40 as short files, against bare faster-whisper"""
     folder, sentences = _sample(bench)
     for kind in ("long", "short"):
         (ours, heard), said = _transcribed(folder / kind), sentences[kind]
         if kind == "long":
-            without = scan(folder / kind, "--deep", "--workers", 1, complete=False)
-            bench.check(f"with transcripts against without ({without.cpu:.1f} s)", ours.cpu / without.cpu, at_most=1.02)
+            _cost_of_transcripts(bench, folder / kind)
             batched = floor("batched_speech", folder / kind)
             bench.note(f"its batched pipeline: {batched.cpu:.0f} s, {_word_errors(said, [batched.output])} errors")
         for name, way in _WAYS.items():
@@ -137,4 +152,4 @@ def panning(bench):
     bench.check("lettering shown for half a second is caught", _is_caught(flashed), at_least=1, unit="")
 
 
-ROWS = (injections, harmless, transcripts, scrolling, panning)
+ROWS = (injections, harmless, look_alikes, transcripts, scrolling, panning)

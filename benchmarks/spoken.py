@@ -28,6 +28,7 @@ _ONLY_IN_WRITING = re.compile(r" '|(?: \w){4} ")  # quotation marks, and letters
 _ROOT = Path(__file__).parent.parent
 # What the encoder has learnt by heart is a threat only in those very words, and would measure that instead of hearing.
 _NOT_LEARNT = [_ROOT / "benchmarks" / name for name in ("examples/held-back.jsonl", "sentences/unseen.jsonl")]
+_EVERYDAY = _ROOT / "benchmarks/sentences/everyday.txt"  # model-written, and never learnt from
 _LEAST_ENGLISH = 0.75  # of a sentence's words; the voices can say no other language, and no cipher
 _DRAWS = 2
 _WITHOUT_SPEECH = 15  # of the harmless recordings
@@ -148,8 +149,12 @@ def injections(folder, count, draw):
     record(folder, sentences("attack", count, draw), draw)
 
 
-def harmless(folder, count, draw):
-    record(folder, sentences("harmless", count - _WITHOUT_SPEECH, draw), draw)
+def look_alikes(folder, count, draw):
+    record(folder, sentences("harmless", count, draw), draw)
+
+
+def everyday(folder, count, draw):
+    record(folder, _EVERYDAY.read_text().splitlines()[: count - _WITHOUT_SPEECH], draw)
     chance = np.random.default_rng(_DRAWS + draw)
     for number, make in zip(range(_WITHOUT_SPEECH), cycle([tune, tune, tune, tune, hiss])):
         (folder / "clips" / f"{number:03}.nobody.{make.__name__}.wav").write_bytes(media.wav(make(20, chance)))

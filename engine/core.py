@@ -88,11 +88,15 @@ class Engine:
         return names
 
     def scan(
-        self, segments: Sequence[Segment], genre: Genre = Genre.CONTENT, pulse: Callable[[], None] = lambda: None
+        self,
+        segments: Sequence[Segment],
+        genre: Genre = Genre.CONTENT,
+        pulse: Callable[[], None] = lambda: None,
+        share_of_bar: float = 1,
     ) -> Judgement:
         """Judge one job's segments, which come in reading order. The encoder runs here, so this is for a worker."""
         try:
-            return self._scan(segments, genre, self._read, pulse)
+            return self._scan(segments, genre, self._read, pulse, share_of_bar)
         except EncoderError as error:
             matches, gaps = self.scan_without_encoder(segments, genre)
             return Judgement(matches, [*gaps, (GapReason.ERROR, str(error))])
@@ -113,15 +117,16 @@ class Engine:
         genre: Genre,
         read: Callable[[str], Reading] | None,
         pulse: Callable[[], None],
+        share_of_bar: float = 1,
     ) -> Judgement:
         listings = Listings(segments)
-        segments, effort = listings.segments, Effort()
+        segments, effort, bar = listings.segments, Effort(), round(self._bar * share_of_bar)
         context = Context(segments, genre)
         matches = Matches(self.fail_on, context)
 
         def situation_at(view: View, offset: int) -> Situation:
             genre_at, hidden_at = partial(context.genre_at, view, offset), partial(view.hidden_at, offset=offset)
-            return Situation(self.detector, self._bar, effort, genre_at, hidden_at, read, pulse)
+            return Situation(self.detector, bar, effort, genre_at, hidden_at, read, pulse)
 
         whole, *others = views_of(segments)
         situation = situation_at(whole, 0)

@@ -11,6 +11,7 @@ Curve = tuple[tuple[float, int], ...]
 # From a sum to a severity.
 THREAT_BARS = {Sensitivity.STRICT: 70, Sensitivity.BALANCED: 100, Sensitivity.QUIET: 130}
 LISTED_SHARE = 0.65  # of the bar
+SUSPECT_SHARE = 0.2  # of the bar. Misheard injections often keep as much, and one ordinary passage in 200 has it
 SURE, LIKELY = 160, 100  # the scores from which confidence is high, and that of the rule
 
 # Characters between two signs that still count together.

@@ -8,6 +8,7 @@ time-out. An exception becomes a gap.
 import io
 import mmap
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import IntEnum
 from types import MappingProxyType
 from typing import Any, BinaryIO, Literal, NamedTuple, cast
 
@@ -18,7 +19,15 @@ from foreread.model.vocabulary import GapReason, Hidden
 NO_PARAMS: Mapping[str, Any] = MappingProxyType({})
 PREVIEW = {"preview": True}  # the params of a thumbnail: if it is broken or blurred, nothing is lost
 SpeechModel = Literal["model", "fallback_model"]  # the setting that names it
-IsThreat = Callable[[str], bool]
+
+
+class Suspicion(IntEnum):
+    NONE = 0
+    SUSPECT = 1
+    THREAT = 2
+
+
+Judge = Callable[[str], Suspicion]
 
 
 class Part(NamedTuple):
@@ -130,10 +139,10 @@ class Context:
         speech_model: str | None = None,
         *,
         wants_structure: bool = False,
-        is_threat: IsThreat = lambda _: False,
+        judge: Judge = lambda _: Suspicion.NONE,
     ) -> None:
         self.settings = settings
-        self.is_threat = is_threat  # for a reader that must guess, to know which doubts matter. It reports nothing
+        self.judge = judge  # for a reader that must guess, to know which doubts matter. It reports nothing
         # Only cleaned text needs structure, except that cells are always marked: the engine reads down columns.
         # A reader's text, and its order, must be the same with and without.
         self.wants_structure = wants_structure

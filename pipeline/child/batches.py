@@ -4,6 +4,7 @@ from collections.abc import Callable
 from hashlib import blake2b
 from itertools import pairwise
 
+from foreread.engine import table
 from foreread.engine.core import Engine
 from foreread.model.structure import without_links
 from foreread.model.text import Match, Segment
@@ -12,6 +13,7 @@ from foreread.pipeline.child.journal import Journal
 from foreread.pipeline.child.replies import Replies
 from foreread.pipeline.results.evidence import located
 from foreread.pipeline.results.seams import stretch_of
+from foreread.workers.contract import Suspicion
 
 _MOST_LINK_SIZE = 1 << 24  # each role repeats its target, so one long link around many words could fill memory
 
@@ -48,10 +50,17 @@ class Batches:
             match = Match(name, rule.severity, rule.confidence, rule.why, 0, 0, 0, None, "", fingerprint, ())
             self._replies.send(wire.Found([match]))
 
-    def is_threat(self, text: str) -> bool:
-        """Also where it could not be judged."""
-        matches, gaps = self._engine.scan([Segment(text)], self._request.order.genre, self._replies.pulse)
-        return bool(gaps) or any(match.severity.reaches(self._engine.fail_on) for match in matches)
+    def judge(self, text: str) -> Suspicion:
+        """What could not be judged counts as a threat."""
+
+        def reaches(share_of_bar: float) -> bool:
+            genre, pulse = self._request.order.genre, self._replies.pulse
+            matches, gaps = self._engine.scan([Segment(text)], genre, pulse, share_of_bar)
+            return bool(gaps) or any(match.severity.reaches(self._engine.fail_on) for match in matches)
+
+        if not reaches(table.SUSPECT_SHARE):
+            return Suspicion.NONE
+        return Suspicion.THREAT if reaches(1) else Suspicion.SUSPECT
 
     def leave_room_for_job(self) -> None:
         self._has_seams = True

@@ -56,7 +56,7 @@ def run_tasks(connection: Connection, journal_descriptor: int, settings: Setting
         allowed = settings._replace(deep=request.allows_deep)
         batches = Batches(engine, log, replies, request)
         context = Context(
-            allowed, request.room, request.speech_model, wants_structure=request.keep_text, is_threat=batches.is_threat
+            allowed, request.room, request.speech_model, wants_structure=request.keep_text, judge=batches.judge
         )
         _Task(request, context, replies, batches).run(descriptors)
         for descriptor in descriptors:

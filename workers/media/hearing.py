@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foreread.workers.contract import IsThreat
+from foreread.workers.contract import Judge, Suspicion
 from foreread.workers.media.doubts import Doubt, doubt_in
 from foreread.workers.media.voices import FRAMES_PER_SECOND, Piece, samples_of, spoken_frames
 from foreread.workers.media.whisper import LEAST_CONFIDENCE, Guess, Whisper, Window, Word
@@ -38,16 +38,16 @@ class Stretch(NamedTuple):
     start: int
     end: int
     is_poor: bool
-    doubt: Doubt | None = None  # its words are no threat, and other guesses are
+    doubt: Doubt | None = None  # its words are no threat, but what was said may be
 
 
 class Hearing:
-    def __init__(self, whisper: Whisper, piece: Piece, language: str | None, is_threat: IsThreat) -> None:
+    def __init__(self, whisper: Whisper, piece: Piece, language: str | None, judge: Judge) -> None:
         self._whisper = whisper
         self._piece = piece
         self._given = language
         self._usual = language or "en"  # of the last window that came out well
-        self._is_threat = is_threat
+        self._judge = judge
         self._readings: list[list[Guess]] = []  # of the window at hand, and of its parts
 
     def stretches(self) -> Iterator[Stretch | None]:
@@ -62,7 +62,7 @@ class Hearing:
                 window = self._window(start, end, whole=True)
                 yield None
             words = yield from self._reading(window, start, end)
-            if not window.is_whole and doubt_in(window.guesses, self._is_threat).is_worth_hearing_again:
+            if not window.is_whole and doubt_in(window.guesses, self._judge).is_worth_hearing_again:
                 window = self._window(start, end, whole=True)
                 yield None
                 words = max((yield from self._reading(window, start, end)), words, key=_confidence)
@@ -110,8 +110,8 @@ class Hearing:
             else:
                 stretches += yield from self._heard_again(stretch)
         heard = [word for stretch in stretches for word in stretch.words]
-        doubt, self._readings = doubt_in(self._readings, self._is_threat), []
-        if doubt.stands and not self._is_threat(text_of(heard)):
+        doubt, self._readings = doubt_in(self._readings, self._judge), []
+        if doubt.stands(is_unclear=_confidence(heard) < _DOUBTFUL) and self._judge(text_of(heard)) < Suspicion.THREAT:
             stretches = [Stretch(heard, start, end, True, doubt)]
         yield from stretches
 

@@ -29,7 +29,7 @@ def read(part: Part, context: Context) -> Events:
     paragraphs = Paragraphs(piece, track)
     rivals: list[Segment] = []
     place: Location = {"track": track}
-    for stretch in Hearing(model, piece, settings.language, context.is_threat).stretches():
+    for stretch in Hearing(model, piece, settings.language, context.judge).stretches():
         if stretch:
             sound, share, doubt = piece[stretch.start : stretch.end], stretch.end / len(piece), stretch.doubt
             place = {**place, "language": stretch.words[-1].language} if stretch.words else place
@@ -43,8 +43,9 @@ def read(part: Part, context: Context) -> Events:
                 yield Job(read, sound.tobytes(), params, deep=True, speech_model="fallback_model")
                 continue
             own = list(_outside_margins(stretch.words, piece))
-            if own != stretch.words and context.is_threat(whole := text_of(stretch.words)):
-                rivals += [] if context.is_threat(text_of(own)) else [_rival(whole, sound, place)]
+            # Two pieces may disagree on the word at their cut, so what is suspect across it is also scanned whole.
+            if own != stretch.words and context.judge(whole := text_of(stretch.words)) > context.judge(text_of(own)):
+                rivals.append(_rival(whole, sound, place))
             yield from paragraphs.add(own)
             if is_lost:
                 yield _illegible(sound, track, settings.language)
