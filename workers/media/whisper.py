@@ -25,7 +25,7 @@ _LEAD_IN = 0.5  # seconds of silence; the model is unsure of a word that begins 
 _FEATURES_PER_SECOND, _TICKS_PER_SECOND = 100, 50
 _TOKENS_PER_SECOND, _MOST_TOKENS = 30, 224
 _BEAM = 5  # on one core it costs a third more than a single guess
-_SAID_TWICE = re.compile(r"\b(.{12,}) \1\b")
+_SAID_TWICE = re.compile(r"\b(.{12,}) \1$")
 _BLANKS = 0.6  # the odds of no speech from which the model's own authors discard a doubtful window
 _RARE, _RARITY = ("la", "nn", "cy"), 0.1  # the model takes robotic and foreign accents for these languages
 # The words that it matters most to get right. They make no instruction.
@@ -133,7 +133,7 @@ class Window:
 
 
 def _repeats_itself(guess: Guess) -> bool:
-    """At the end of a shortened window the model may start over. What was really said twice is so in every guess."""
+    """At the end of a shortened window the model may start over. If it was said twice, the other guesses agree."""
     return bool(_SAID_TWICE.search(" ".join(re.findall(r"\w+", guess.text.lower()))))
 
 
