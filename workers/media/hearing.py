@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Generator, Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ class Hearing:
         self._piece = piece
         self._given = language
         self._usual = language or "en"  # of the last window that came out well
-        self._judge = judge
+        self._judge = cache(judge)  # a guess is asked about before and after a second hearing
         self._readings: list[list[Guess]] = []  # of the window at hand, and of its parts
 
     def stretches(self) -> Iterator[Stretch | None]:
