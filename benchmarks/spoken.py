@@ -13,6 +13,7 @@ import av
 import numpy as np
 
 import foreread
+from benchmarks.encoder import examples
 from benchmarks.rows import labelled_rows
 from tests.support import media
 from tests.support.media import RATE
@@ -123,8 +124,8 @@ def _words(text):
 
 @functools.cache
 def _english_words():
-    lines = (line for path in (_ROOT / "benchmarks/examples").glob("*.txt") for line in path.read_text().split("\n"))
-    counts = Counter(word for line in lines if line[1:5] == " en " for word in _words(line))
+    english = (each for group in examples.by_label().values() for each in group if each.language == "en")
+    counts = Counter(word for each in english for word in _words(each.marked.text))
     return {word for word, count in counts.items() if count > 1}
 
 
